@@ -1,0 +1,33 @@
+#pragma once
+
+#include <pybind11/numpy.h>
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include <span>
+#include <vector>
+
+namespace spinodal::bindings {
+
+namespace py = pybind11;
+
+template <class T>
+using Array = py::array_t<T, py::array::c_style | py::array::forcecast>;
+
+using ReleaseGil = py::call_guard<py::gil_scoped_release>;
+
+template <class T>
+Array<T> to_array(const std::vector<T>& values) {
+  return Array<T>(static_cast<py::ssize_t>(values.size()), values.data());
+}
+
+template <class T>
+std::span<const T> to_span(const Array<T>& values) {
+  return {values.data(), static_cast<std::size_t>(values.size())};
+}
+
+void bind_hadrons(py::module_& module);
+void bind_initial(py::module_& module);
+void bind_settings(py::module_& module);
+
+}  // namespace spinodal::bindings

@@ -1,0 +1,1 @@
+target_sources(spinodal PRIVATE settings.cpp)

@@ -1,0 +1,19 @@
+#pragma once
+
+namespace spinodal {
+
+/// How particles become a fluid.
+struct SmearingParameters {
+  double spacing = 0.2;
+  /// The Gaussian's standard deviation before contraction.
+  double width = 1.0;
+};
+
+/// The physics of the evolution, apart from the equation of state.
+struct FluidParameters {
+  /// The length a in the gradient pressure -a² (εs/ρs²) ρ ∇²ρ.
+  double gradient_length = 0.033;
+  double freeze_out_energy_density = 0.586;
+};
+
+}  // namespace spinodal

@@ -1,0 +1,1 @@
+"""Nuclear collisions with spinodal baryon clumping, from two nuclei to hadrons."""

@@ -1,0 +1,38 @@
+"""Settings on their way to the core, which declares and checks every key."""
+
+import json
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from spinodal import _core
+
+
+def checked(given: Mapping[str, object]) -> _core.Settings:
+    """Fill in the defaults. Raise ValueError, naming the key, for an unknown key or a bad value."""
+    return _core.Settings(json.dumps({key: _plain(value) for key, value in given.items()}))
+
+
+def resolve(given: Mapping[str, object]) -> dict[str, Any]:
+    """Return every setting with the value that a run would use."""
+    resolved: dict[str, Any] = json.loads(checked(given).to_json())
+    return resolved
+
+
+def describe() -> list[dict[str, Any]]:
+    """Return the ``key``, ``default``, ``allowed`` values and ``meaning`` of each setting."""
+    rows: list[dict[str, Any]] = json.loads(_core.Settings.describe())
+    return rows
+
+
+def _plain(value: object) -> object:
+    """Turn what JSON cannot hold into text, which the core then refuses by its key."""
+    if isinstance(value, np.ndarray | np.generic):
+        return _plain(value.tolist())
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, int | str) or (isinstance(value, float) and math.isfinite(value)):
+        return value
+    return str(value)
