@@ -4,9 +4,17 @@
 
 namespace spinodal {
 
+/// The mean of the proton's and the neutron's mass, which turns energies per nucleon into speeds.
+inline constexpr double mean_nucleon_mass = 0.938919;
+
 struct Nucleus {
   int mass_number = 208;
   int charge = 82;
+
+  /// The radius that times the collision: 6.53 fm for lead, in proportion to A^(1/3).
+  [[nodiscard]] double radius() const;
+  /// How far from z = 0 the centre is at t = 0, before Lorentz contraction.
+  [[nodiscard]] double start_distance() const;
 };
 
 /// What collides. The projectile moves towards +z, in the frame where both have the same speed.
@@ -16,6 +24,12 @@ struct Collision {
   double elab = 3.5;
   /// The impact parameter is drawn from this range, uniformly in area.
   double min_impact = 0, max_impact = 0;
+
+  /// The four-velocity of the projectile.
+  [[nodiscard]] FourVector beam_velocity() const;
+  /// When the cascade ends and the fluid starts: 2R sqrt(2 m / elab) for two lead nuclei. For any
+  /// pair, the centres have then passed each other by the same fraction of the summed radii.
+  [[nodiscard]] double start_time() const;
 };
 
 /// All hadrons at the one time when the fluid starts.

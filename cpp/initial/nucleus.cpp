@@ -1,0 +1,91 @@
+#include "initial/nucleus.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "common/constants.hpp"
+
+namespace spinodal::initial {
+namespace {
+
+using std::numbers::pi;
+
+constexpr double surface_thickness = 0.54;
+/// Nucleons repel at short range, which makes a nucleus smoother than independent points.
+constexpr double min_separation = 1.0;
+
+class WoodsSaxon {
+ public:
+  explicit WoodsSaxon(int mass_number)
+      : radius_(1.12 * std::cbrt(mass_number) - 0.86 / std::cbrt(mass_number)) {}
+
+  /// The density of one nucleon.
+  [[nodiscard]] double density(double r) const {
+    const double skin = pi * surface_thickness;
+    return shape(r) / (4 * pi / 3 * radius_ * (radius_ * radius_ + skin * skin));
+  }
+
+  [[nodiscard]] double draw_radius(Random& random) const {
+    const double reach = radius_ + 8 * surface_thickness;
+    while (true) {
+      const double r = reach * std::cbrt(random.uniform());
+      if (random.uniform() < shape(r)) return r;
+    }
+  }
+
+ private:
+  [[nodiscard]] double shape(double r) const {
+    return 1 / (1 + std::exp((r - radius_) / surface_thickness));
+  }
+
+  double radius_;
+};
+
+/// Only the direction is drawn again, so keeping the distance does not widen the profile.
+FourVector place_apart(double r, const std::vector<BoundNucleon>& placed, Random& random) {
+  constexpr int max_attempts = 50;
+  FourVector position;
+  const auto too_close = [&](const BoundNucleon& other) {
+    const FourVector offset = other.position - position;
+    return spatial_dot(offset, offset) < min_separation * min_separation;
+  };
+  for (int attempt = 0; attempt < max_attempts; ++attempt) {
+    position = random.direction() * r;
+    if (std::ranges::none_of(placed, too_close)) break;
+  }
+  return position;
+}
+
+}  // namespace
+
+std::vector<BoundNucleon> sample_nucleus(const Nucleus& nucleus, const HadronTable& hadrons,
+                                         Random& random) {
+  const WoodsSaxon profile(nucleus.mass_number);
+  std::vector<BoundNucleon> nucleons;
+  FourVector centre;
+  FourVector drift;
+  for (int i = 0; i < nucleus.mass_number; ++i) {
+    const bool proton = i < nucleus.charge;
+    const int alike = proton ? nucleus.charge : nucleus.mass_number - nucleus.charge;
+    const double r = profile.draw_radius(random);
+    const double fermi_cubed = 3 * pi * pi * alike * profile.density(r);
+    const double size = hbar_c * std::cbrt(fermi_cubed * random.uniform());
+    const FourVector momentum = random.direction() * size;
+    const FourVector position = place_apart(r, nucleons, random);
+    nucleons.push_back(
+        {{.species = hadrons.index(proton ? proton_code : neutron_code), .momentum = momentum},
+         position});
+    centre += position / nucleus.mass_number;
+    drift += momentum / nucleus.mass_number;
+  }
+  for (auto& [hadron, position] : nucleons) {
+    position -= centre;
+    hadron.momentum -= drift;
+    hadron.momentum.t = hadrons.species()[hadron.species].mass;
+    hadron.mass = invariant_mass(hadron.momentum);
+  }
+  return nucleons;
+}
+
+}  // namespace spinodal::initial
