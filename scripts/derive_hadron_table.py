@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import pdg
-
 from hadron_table import channels, listings, multiplets
 from hadron_table.channels import Channels
 from hadron_table.multiplets import CANCELLED, STABLE, State, antiparticle
@@ -38,7 +37,7 @@ def derive(api: Any) -> list[dict[str, Any]]:
             if state.pdgcode == SIGMA_0:
                 decays = {(LAMBDA, PHOTON): 1.0}
             elif multiplet.name in listed.modes:
-                decays = _rounded(channels.resolve(listed, multiplet, state))
+                decays = _sorted_and_rounded(channels.resolve(listed, multiplet, state))
             rows[state.pdgcode] = _row(state, decays, rows)
             if (code := antiparticle(state.pdgcode)) != state.pdgcode:
                 mirrored = {tuple(map(antiparticle, codes)): r for codes, r in decays.items()}
@@ -46,12 +45,17 @@ def derive(api: Any) -> list[dict[str, Any]]:
     return list(rows.values())
 
 
-def _rounded(decays: Channels) -> Channels:
-    """Round the ratios and sort them, largest first. The largest absorbs the rounding."""
-    ordered = sorted((-round(ratio, DIGITS), codes) for codes, ratio in decays.items())
+def _round(value: float) -> float:
+    """Round in two steps, so that a platform's last bit cannot decide a tie."""
+    return round(round(value, DIGITS + 4), DIGITS)
+
+
+def _sorted_and_rounded(decays: Channels) -> Channels:
+    """The largest ratio comes first, and absorbs the rounding of the others."""
+    ordered = sorted((-_round(ratio), codes) for codes, ratio in decays.items())
     (_, largest), *others = ordered
     rest = {codes: -ratio for ratio, codes in others if ratio}
-    return {largest: round(1 - sum(rest.values()), DIGITS), **rest}
+    return {largest: _round(1 - sum(rest.values())), **rest}
 
 
 def _row(state: State, decays: Channels, lighter: dict[int, dict[str, Any]]) -> dict[str, Any]:
@@ -63,8 +67,8 @@ def _row(state: State, decays: Channels, lighter: dict[int, dict[str, Any]]) -> 
             if PHOTON not in codes
         )
         # One unit of the last digit keeps the rounded value above the threshold.
-        min_mass = round(max(threshold + 10**-DIGITS, state.mass - REACH * state.width), DIGITS)
-        max_mass = round(state.mass + REACH * state.width, DIGITS)
+        min_mass = _round(max(threshold + 10**-DIGITS, state.mass - REACH * state.width))
+        max_mass = _round(state.mass + REACH * state.width)
     return {
         "name": state.name,
         "pdgcode": state.pdgcode,
