@@ -10,3 +10,6 @@ target_sources(spinodal PRIVATE
   reactions.cpp
   resonances.cpp
   world_lines.cpp)
+# Otherwise GCC keeps a branch wherever a lane is masked out, and the searches stay scalar.
+set_source_files_properties(world_lines.cpp TARGET_DIRECTORY spinodal
+  PROPERTIES COMPILE_OPTIONS -fno-trapping-math)

@@ -15,12 +15,11 @@ namespace {
 constexpr double min_sqrt_s = 2.01, max_sqrt_s = 7;
 constexpr double fine_step = 0.01, coarse_step = 0.04;
 
-/// Squared matrix elements relative to that of a nucleon and a higher resonance.
-constexpr double double_delta_element = 4;
-constexpr double delta_resonance_element = 0.5;
+/// The squared matrix element of Δ(1232)Δ(1232), relative to that of any heavier pair.
+constexpr double double_delta_element = 6;
 /// Where multiple production sets in, and the rise in √s over which it takes over.
-constexpr double multiple_production_onset = 3.2;
-constexpr double multiple_production_range = 1.5;
+constexpr double multiple_production_onset = 2.8;
+constexpr double multiple_production_range = 1.05;
 
 /// ⟨j1 m1, j2 m2 | j, m1 + m2⟩² by Racah's formula. Every argument is doubled.
 double squared_clebsch_gordan(int j1, int m1, int j2, int m2, int j) {
@@ -102,7 +101,7 @@ Excitation::Excitation(const HadronTable& hadrons, const Resonances& resonances)
   add_exit(delta, delta, double_delta_element);
   for (const Multiplet& higher : std::span(multiplets).subspan(2)) {
     add_exit(nucleon, higher, 1);
-    add_exit(delta, higher, delta_resonance_element);
+    add_exit(delta, higher, 1);
   }
   tabulate_strengths();
 }
@@ -146,19 +145,16 @@ void Excitation::tabulate_strengths() {
   single_delta_strength_ = tabulate([&](double sqrt_s) {
     return ratio(TwoBody(sqrt_s).single_delta, exits_[0].mean_momentum(sqrt_s));
   });
+  single_delta_ = tabulate([&](double sqrt_s) { return TwoBody(sqrt_s).single_delta; });
   for (const int isospin : {0, 1}) {
-    strength_per_weight_[isospin] = tabulate([&](double sqrt_s) {
+    const auto phase_space = [&](double sqrt_s) {
       double sum = 0;
       for (const Exit& exit : exits_) sum += exit.weight[isospin] * exit.mean_momentum(sqrt_s);
-      return ratio(TwoBody(sqrt_s).others[isospin], sum);
-    });
-    total_[isospin] = tabulate([&](double sqrt_s) {
-      double sum = 0;
-      for (const Exit& exit : exits_) {
-        sum += strength(exit, isospin, sqrt_s) * exit.mean_momentum(sqrt_s);
-      }
       return sum;
-    });
+    };
+    others_[isospin] = tabulate([&](double sqrt_s) { return TwoBody(sqrt_s).others[isospin]; });
+    strength_per_weight_[isospin] = tabulate(
+        [&](double sqrt_s) { return ratio(others_[isospin](sqrt_s), phase_space(sqrt_s)); });
   }
 }
 
@@ -168,7 +164,8 @@ double Excitation::strength(const Exit& exit, int isospin, double sqrt_s) const 
 }
 
 double Excitation::cross_section(int charge, double sqrt_s) const {
-  return charge == 1 ? (total_[0](sqrt_s) + total_[1](sqrt_s)) / 2 : total_[1](sqrt_s);
+  const double triplet = single_delta_(sqrt_s) + others_[1](sqrt_s);
+  return charge == 1 ? (others_[0](sqrt_s) + triplet) / 2 : triplet;
 }
 
 double Excitation::absorption_cross_section(int first, int second, double sqrt_s,
@@ -182,14 +179,11 @@ double Excitation::absorption_cross_section(int first, int second, double sqrt_s
          std::max(nucleon_momentum_squared, 0.0) / momentum;
 }
 
-const Excitation::Exit* Excitation::choose_exit(int isospin, double sqrt_s, Random& random) const {
-  // Running through the known total usually ends at one of the first exits.
-  double left = random.uniform() * total_[isospin](sqrt_s);
-  for (const Exit& exit : exits_) {
-    left -= strength(exit, isospin, sqrt_s) * exit.mean_momentum(sqrt_s);
-    if (left < 0) return &exit;
-  }
-  return nullptr;
+const Excitation::Exit* Excitation::choose_other_exit(int isospin, double sqrt_s,
+                                                      Random& random) const {
+  return choose(
+      exits_, [&](const Exit& exit) { return exit.weight[isospin] * exit.mean_momentum(sqrt_s); },
+      random);
 }
 
 bool Excitation::emit(const ChargeState* state, double sqrt_s, Hadrons& products,
@@ -202,9 +196,12 @@ bool Excitation::emit(const ChargeState* state, double sqrt_s, Hadrons& products
 }
 
 bool Excitation::excite(int charge, double sqrt_s, Hadrons& products, Random& random) const {
-  const double singlet = charge == 1 ? total_[0](sqrt_s) : 0;
-  const int isospin = random.uniform() * (singlet + total_[1](sqrt_s)) < singlet ? 0 : 1;
-  const Exit* exit = choose_exit(isospin, sqrt_s, random);
+  const double singlet = charge == 1 ? others_[0](sqrt_s) : 0;
+  const double below_delta = singlet + others_[1](sqrt_s);
+  const double draw = random.uniform() * (below_delta + single_delta_(sqrt_s));
+  const int isospin = draw < singlet ? 0 : 1;
+  const Exit* exit =
+      draw < below_delta ? choose_other_exit(isospin, sqrt_s, random) : exits_.data();
   if (exit == nullptr) return false;
   const auto weight = [&](const ChargeState& state) {
     return state.charge == charge ? state.coupling[isospin] : 0;
@@ -213,7 +210,7 @@ bool Excitation::excite(int charge, double sqrt_s, Hadrons& products, Random& ra
 }
 
 bool Excitation::excite_again(int charge, double sqrt_s, Hadrons& products, Random& random) const {
-  const Exit* exit = choose_exit(1, sqrt_s, random);
+  const Exit* exit = choose_other_exit(1, sqrt_s, random);
   if (exit == nullptr) return false;
   const auto weight = [&](const ChargeState& state) { return state.charge == charge ? 1.0 : 0.0; };
   return emit(choose(exit->states, weight, random), sqrt_s, products, random);

@@ -24,7 +24,12 @@ class Excitation {
   [[nodiscard]] double cross_section(int charge, double sqrt_s) const;
   /// Two nucleons become a pair with at least one resonance. False if it does not fit.
   bool excite(int charge, double sqrt_s, Hadrons& products, Random& random) const;
-  /// As excite(), for baryons that are excited already, and whose charges may sum to -2 ... 4.
+  /// The part of pp's cross section that is not NΔ(1232).
+  [[nodiscard]] double beyond_single_delta(double sqrt_s) const { return others_[1](sqrt_s); }
+  [[nodiscard]] bool is_single_delta(int first, int second) const {
+    return reverses_[first * species_.size() + second].exit == 0;
+  }
+  /// As excite(), for a pair with a resonance, whose charges may sum to -2 ... 4.
   bool excite_again(int charge, double sqrt_s, Hadrons& products, Random& random) const;
   /// For two species, with `momentum` in their rest frame, to become two nucleons. It follows from
   /// the excitation by detailed balance, with the pair's masses averaged over as for Fusion.
@@ -56,7 +61,8 @@ class Excitation {
   void tabulate_strengths();
   /// σ(NN → exit) / ⟨k⟩.
   [[nodiscard]] double strength(const Exit& exit, int isospin, double sqrt_s) const;
-  [[nodiscard]] const Exit* choose_exit(int isospin, double sqrt_s, Random& random) const;
+  /// One of the exits but NΔ(1232), or null if none is open.
+  [[nodiscard]] const Exit* choose_other_exit(int isospin, double sqrt_s, Random& random) const;
   bool emit(const ChargeState* state, double sqrt_s, Hadrons& products, Random& random) const;
 
   const std::vector<Species>& species_;
@@ -65,8 +71,11 @@ class Excitation {
   std::vector<Exit> exits_;
   /// Indexed by a pair of species.
   std::vector<Reverse> reverses_;
+  /// Cross sections into NΔ(1232), which has isospin 1, and into all other pairs.
+  Curve single_delta_;
+  std::array<Curve, 2> others_;
   Curve single_delta_strength_;
-  std::array<Curve, 2> strength_per_weight_, total_;
+  std::array<Curve, 2> strength_per_weight_;
 };
 
 }  // namespace spinodal::initial

@@ -20,6 +20,8 @@ struct Hadron {
   FourVector momentum;
   /// The proper time that it takes to form, and the part of its cross section that it has so long.
   double formation_time = 0, unformed_share = 1;
+  /// The density of other baryons in its rest frame. Only that of a baryon resonance is used.
+  double surrounding_density = 0;
 };
 
 using Hadrons = std::vector<Hadron>;

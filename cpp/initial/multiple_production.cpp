@@ -11,12 +11,12 @@ namespace spinodal::initial {
 namespace {
 
 /// The mean number of new mesons beyond the first, per GeV above the ground states' masses.
-constexpr double mesons_per_energy = 0.45;
+constexpr double mesons_per_energy = 0.35;
 /// The root mean square of a hadron's transverse momentum, before recoil is shared out.
-constexpr double transverse_momentum = 0.55;
+constexpr double transverse_momentum = 0.6;
 /// How far new mesons reach in rapidity, where the leading hadrons are at ±1.
-constexpr double meson_rapidity_reach = 1.2;
-constexpr double formation_time = 0.8;
+constexpr double meson_rapidity_reach = 1.4;
+constexpr double formation_time = 0.5;
 /// The valence quarks that a leading hadron keeps: two of three, or one of two.
 constexpr double leading_baryon_share = 2.0 / 3;
 constexpr double leading_meson_share = 0.5;

@@ -1,6 +1,5 @@
 #include "initial/nucleus.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -11,14 +10,12 @@ namespace {
 
 using std::numbers::pi;
 
-constexpr double surface_thickness = 0.54;
-/// Nucleons repel at short range, which makes a nucleus smoother than independent points.
-constexpr double min_separation = 1.0;
+constexpr double surface_thickness = 0.57;
 
 class WoodsSaxon {
  public:
   explicit WoodsSaxon(int mass_number)
-      : radius_(1.12 * std::cbrt(mass_number) - 0.86 / std::cbrt(mass_number)) {}
+      : radius_(1.115 * std::cbrt(mass_number) - 0.86 / std::cbrt(mass_number)) {}
 
   /// The density of one nucleon.
   [[nodiscard]] double density(double r) const {
@@ -42,21 +39,6 @@ class WoodsSaxon {
   double radius_;
 };
 
-/// Only the direction is drawn again, so keeping the distance does not widen the profile.
-FourVector place_apart(double r, const std::vector<BoundNucleon>& placed, Random& random) {
-  constexpr int max_attempts = 50;
-  FourVector position;
-  const auto too_close = [&](const BoundNucleon& other) {
-    const FourVector offset = other.position - position;
-    return spatial_dot(offset, offset) < min_separation * min_separation;
-  };
-  for (int attempt = 0; attempt < max_attempts; ++attempt) {
-    position = random.direction() * r;
-    if (std::ranges::none_of(placed, too_close)) break;
-  }
-  return position;
-}
-
 }  // namespace
 
 std::vector<BoundNucleon> sample_nucleus(const Nucleus& nucleus, const HadronTable& hadrons,
@@ -72,7 +54,7 @@ std::vector<BoundNucleon> sample_nucleus(const Nucleus& nucleus, const HadronTab
     const double fermi_cubed = 3 * pi * pi * alike * profile.density(r);
     const double size = hbar_c * std::cbrt(fermi_cubed * random.uniform());
     const FourVector momentum = random.direction() * size;
-    const FourVector position = place_apart(r, nucleons, random);
+    const FourVector position = random.direction() * r;
     nucleons.push_back(
         {{.species = hadrons.index(proton ? proton_code : neutron_code), .momentum = momentum},
          position});

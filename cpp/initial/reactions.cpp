@@ -9,11 +9,15 @@
 namespace spinodal::initial {
 namespace {
 
-/// b in dσ/dt ∝ exp(b t) of excitation and absorption, in GeV^-2.
-constexpr double inelastic_slope = 3;
-/// The inelastic cross section of a pair with a baryon resonance, relative to that of two nucleons
-/// with the same kinetic energy.
-constexpr double resonance_inelasticity = 1;
+/// b in dσ/dt ∝ exp(b t) of excitation and absorption, in GeV^-2. Pion exchange makes NN ↔ NΔ(1232)
+/// very peripheral, and heavier pairs are less so.
+constexpr double single_delta_slope = 15;
+constexpr double other_inelastic_slope = 6;
+/// The cross section of a pair with a resonance to become another such pair. It is not measured,
+/// and is taken relative to that of pp at the same √s into all pairs but NΔ(1232).
+constexpr double repeated_excitation_share = 0.4;
+/// The density at which absorption on two nucleons at once, ΔNN → NNN, is as likely as on one.
+constexpr double three_body_density = 0.14;
 /// The elastic part of what resonances leave of a meson's cross section.
 constexpr double meson_elastic_share = 0.25;
 /// Slow pairs with a meson that form no resonance still scatter, as K⁺p does. In mb.
@@ -76,12 +80,15 @@ CrossSections Reactions::between_baryons(const Pair& pair) const {
             .multiple = multiple_share * (np ? np_inelastic_ : pp_inelastic_)(pair.kinetic)};
   }
   const double size = quark_size(first) * quark_size(second);
-  const double inelastic = resonance_inelasticity * size * pp_inelastic_(pair.kinetic);
+  const double density = std::max(pair.first.surrounding_density, pair.second.surrounding_density);
+  const double two_body_absorption = excitation_.absorption_cross_section(
+      pair.first.species, pair.second.species, pair.sqrt_s, pair.momentum);
   return {.elastic = size * pp_elastic_(pair.kinetic),
-          .excitation = charges.strangeness == 0 ? (1 - multiple_share) * inelastic : 0,
-          .absorption = excitation_.absorption_cross_section(
-              pair.first.species, pair.second.species, pair.sqrt_s, pair.momentum),
-          .multiple = multiple_share * inelastic};
+          .excitation = charges.strangeness == 0 ? repeated_excitation_share *
+                                                       excitation_.beyond_single_delta(pair.sqrt_s)
+                                                 : 0,
+          .absorption = two_body_absorption * (1 + density / three_body_density),
+          .multiple = multiple_share * size * pp_inelastic_(pair.kinetic)};
 }
 
 CrossSections Reactions::with_meson(const Pair& pair) const {
@@ -108,6 +115,11 @@ bool Reactions::scatter_elastically(const Pair& pair, Hadrons& products, Random&
   return true;
 }
 
+double Reactions::inelastic_slope(const Hadron& first, const Hadron& second) const {
+  return excitation_.is_single_delta(first.species, second.species) ? single_delta_slope
+                                                                    : other_inelastic_slope;
+}
+
 bool Reactions::excite(const Pair& pair, Hadrons& products, Random& random) const {
   const int charge =
       species_[pair.first.species].charges.charge + species_[pair.second.species].charges.charge;
@@ -115,7 +127,8 @@ bool Reactions::excite(const Pair& pair, Hadrons& products, Random& random) cons
                            ? excitation_.excite(charge, pair.sqrt_s, products, random)
                            : excitation_.excite_again(charge, pair.sqrt_s, products, random);
   if (!excited) return false;
-  scatter_forward(pair.sqrt_s, pair.momentum, inelastic_slope, products[0], products[1], random);
+  scatter_forward(pair.sqrt_s, pair.momentum, inelastic_slope(products[0], products[1]),
+                  products[0], products[1], random);
   return true;
 }
 
@@ -128,7 +141,8 @@ bool Reactions::absorb(const Pair& pair, Hadrons& products, Random& random) cons
   }
   if (products[0].mass + products[1].mass >= pair.sqrt_s) return false;
   if (random.uniform() < 0.5) std::swap(products[0], products[1]);
-  scatter_forward(pair.sqrt_s, pair.momentum, inelastic_slope, products[0], products[1], random);
+  scatter_forward(pair.sqrt_s, pair.momentum, inelastic_slope(pair.first, pair.second), products[0],
+                  products[1], random);
   return true;
 }
 

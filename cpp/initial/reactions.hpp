@@ -11,7 +11,7 @@ namespace spinodal::initial {
 
 /// Larger cross sections would act over distances that hold several other hadrons. The limit with
 /// a meson lets the peak of π⁺p → Δ⁺⁺ through. In mb.
-inline constexpr double max_baryon_cross_section = 80, max_meson_cross_section = 200;
+inline constexpr double max_baryon_cross_section = 120, max_meson_cross_section = 200;
 
 /// The partial cross sections of a pair, in mb.
 struct CrossSections {
@@ -65,6 +65,8 @@ class Reactions {
   [[nodiscard]] CrossSections cross_sections(const Pair& pair) const;
   [[nodiscard]] CrossSections between_baryons(const Pair& pair) const;
   [[nodiscard]] CrossSections with_meson(const Pair& pair) const;
+  /// For the side of a two-body reaction that holds a resonance.
+  [[nodiscard]] double inelastic_slope(const Hadron& first, const Hadron& second) const;
   // These work in the pair's rest frame, with its first hadron moving towards +z.
   bool react(const Pair& pair, Hadrons& products, Random& random) const;
   bool scatter_elastically(const Pair& pair, Hadrons& products, Random& random) const;

@@ -1,17 +1,42 @@
 #include "initial/world_lines.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <bit>
 #include <numbers>
+#include <numeric>
+#include <span>
 
 #include "common/constants.hpp"
+
+// The loader picks the widest version that the processor runs. Loops over lanes are kept from
+// being unrolled, which would hide them from the vectoriser.
+#if defined(__x86_64__) && defined(__GLIBC__)
+#define SPINODAL_WIDE_LOOP __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define SPINODAL_WIDE_LOOP
+#endif
 
 namespace spinodal::initial {
 namespace {
 
-/// The occupancy is averaged with weights 1 - (r / R)^2 and 1 - (q / Q)^2 in the probe's rest
-/// frame. The cell holds about one nucleon when full: a smaller one would mostly be empty.
+using std::numbers::pi;
+using Block = WorldLines::Block;
+using enum WorldLines::Column;
+constexpr int lanes = WorldLines::lanes;
+/// 1 << lane. Processors before AVX2 cannot shift each lane by its own count.
+constexpr auto lane_bits = [] {
+  std::array<unsigned, lanes> bits{};
+  for (int i = 0; i < lanes; ++i) bits[i] = 1U << i;
+  return bits;
+}();
+
+/// The occupancy is averaged over a bump of these radii in space and in momentum. It holds about
+/// one nucleon when full: a smaller cell would mostly be empty.
 constexpr float cell_radius = 3.0F, cell_momentum = 0.25F;
+/// The baryon density is averaged over a bump that holds about two nucleons of a nucleus.
+constexpr float density_radius = 2.0F;
+/// The integral of a bump of unit radius.
+constexpr double bump_volume = 8 * pi / 15;
 
 struct Vector {
   float x, y, z;
@@ -19,142 +44,182 @@ struct Vector {
   static Vector from(const FourVector& a) {
     return {static_cast<float>(a.x), static_cast<float>(a.y), static_cast<float>(a.z)};
   }
+  /// Three columns from `first` on.
+  static Vector from(const Block& block, int first, int lane) {
+    return {block.columns[first][lane], block.columns[first + 1][lane],
+            block.columns[first + 2][lane]};
+  }
   Vector operator+(const Vector& b) const { return {x + b.x, y + b.y, z + b.z}; }
   Vector operator-(const Vector& b) const { return {x - b.x, y - b.y, z - b.z}; }
   Vector operator*(float factor) const { return {x * factor, y * factor, z * factor}; }
   [[nodiscard]] float dot(const Vector& b) const { return x * b.x + y * b.y + z * b.z; }
 };
 
-struct Vectors {
-  const float *x, *y, *z;
+/// max(1 - square / radius^2, 0), written so that it has no branch.
+inline float bump(float square, float radius) {
+  const float half = 0.5F - square * (0.5F / (radius * radius));
+  return half + std::abs(half);
+}
 
-  Vector operator[](int i) const { return {x[i], y[i], z[i]}; }
-};
+/// A point and a frame, from which the hadrons around are weighed.
+struct Probe {
+  Probe(const FourVector& position, const FourVector& frame)
+      : place(Vector::from(position)),
+        boost(Vector::from(frame)),
+        time(position.t),
+        gamma(frame.t) {}
 
-/// The time and squared distance of closest approach as fractions, so a search needs no division.
-struct Approach {
-  float time_above, time_below, distance_above, distance_below;
-
-  /// `offset` is the first position less the second, at t = 0.
-  Approach(const Vector& offset, const Vector& first, const Vector& second) {
-    const Vector relative = first - second;
-    const float closing = offset.dot(relative);
-    time_above = -closing;
-    time_below = relative.dot(relative);
-    // The part of the offset orthogonal to both four-velocities, written with the first and the
-    // difference: unlike the symmetric form, this keeps its digits for similar velocities.
-    const float along = offset.dot(first);
-    const float mixed = first.dot(relative);
-    const float inverse_gamma_squared = 1 - first.dot(first);
-    distance_below = inverse_gamma_squared * time_below + mixed * mixed;
-    distance_above = offset.dot(offset) * distance_below + along * along * time_below -
-                     closing * (2 * along * mixed + closing * inverse_gamma_squared);
+  /// A bump in the distance of a hadron, as measured in the frame. Zero for an empty lane.
+  [[nodiscard]] float nearness(const Block& block, int lane, float radius) const {
+    const Vector offset =
+        Vector::from(block, x, lane) + Vector::from(block, vx, lane) * time - place;
+    const float stretch = offset.dot(boost);
+    return bump(offset.dot(offset) + stretch * stretch, radius) *
+           static_cast<float>(block.columns[end][lane] > 0);
   }
+
+  Vector place, boost;
+  float time, gamma;
 };
 
-template <class T>
-void fill_from_back(std::vector<T>& column, int row) {
-  column[row] = column.back();
-  column.pop_back();
+SPINODAL_WIDE_LOOP float sum_in_phase_space(std::span<const Block> blocks, const Probe probe,
+                                            const std::array<int, 2> ignored) {
+  std::array<float, lanes> sums{};
+  for (const Block& block : blocks) {
+#pragma GCC unroll 1
+    for (int i = 0; i < lanes; ++i) {
+      const Vector momentum = Vector::from(block, px, i);
+      const float own_energy = block.columns[energy][i];
+      const float seen_energy = probe.gamma * own_energy - probe.boost.dot(momentum);
+      const float seen_squared =
+          seen_energy * seen_energy - own_energy * own_energy + momentum.dot(momentum);
+      const int counts = static_cast<int>(block.ids[i] != ignored[0]) &
+                         static_cast<int>(block.ids[i] != ignored[1]);
+      sums[i] += probe.nearness(block, i, cell_radius) * bump(seen_squared, cell_momentum) *
+                 static_cast<float>(counts);
+    }
+  }
+  return std::reduce(sums.begin(), sums.end());
+}
+
+SPINODAL_WIDE_LOOP float sum_in_space(std::span<const Block> blocks, const Probe probe) {
+  std::array<float, lanes> sums{};
+  for (const Block& block : blocks) {
+#pragma GCC unroll 1
+    for (int i = 0; i < lanes; ++i) {
+      const float flux = probe.gamma - probe.boost.dot(Vector::from(block, vx, i));
+      sums[i] += probe.nearness(block, i, density_radius) * flux;
+    }
+  }
+  return std::reduce(sums.begin(), sums.end());
+}
+
+SPINODAL_WIDE_LOOP void find_encounters(std::span<const Block> blocks, const WorldLine& line,
+                                        float now, float reach_squared,
+                                        std::vector<Encounter>& found) {
+  const Vector origin = Vector::from(line.origin);
+  const Vector velocity = Vector::from(line.velocity);
+  const float inverse_gamma_squared = 1 - velocity.dot(velocity);
+  const float latest = line.end;
+  const int family = line.family;
+  for (const Block& block : blocks) {
+    std::array<float, lanes> times, distances;
+    unsigned near = 0;
+#pragma GCC unroll 1
+    for (int i = 0; i < lanes; ++i) {
+      const Vector offset = origin - Vector::from(block, x, i);
+      const Vector relative = velocity - Vector::from(block, vx, i);
+      const float speed_squared = relative.dot(relative);
+      const float closing = offset.dot(relative);
+      const float along = offset.dot(velocity);
+      const float mixed = velocity.dot(relative);
+      // Equal velocities give NaN, which fails every comparison below.
+      times[i] = -closing / speed_squared;
+      // The part of the offset that is orthogonal to both four-velocities. Unlike the form that is
+      // symmetric in the two, this one keeps its digits for similar velocities.
+      distances[i] =
+          offset.dot(offset) + (along * along * speed_squared -
+                                closing * (2 * along * mixed + closing * inverse_gamma_squared)) /
+                                   (inverse_gamma_squared * speed_squared + mixed * mixed);
+      const unsigned meets = static_cast<unsigned>(times[i] > now) &
+                             static_cast<unsigned>(times[i] < latest) &
+                             static_cast<unsigned>(times[i] < block.columns[end][i]) &
+                             static_cast<unsigned>(distances[i] < reach_squared) &
+                             static_cast<unsigned>(block.families[i] != family);
+      near |= -meets & lane_bits[i];
+    }
+    for (; near != 0; near &= near - 1) {
+      const int i = std::countr_zero(near);
+      found.push_back({block.ids[i], times[i], distances[i]});
+    }
+  }
 }
 
 }  // namespace
 
-void WorldLines::add(int id, const WorldLine& line, int species, const FourVector& momentum) {
-  if (id >= std::ssize(row_of_id_)) row_of_id_.resize(id + 1);
-  row_of_id_[id] = static_cast<int>(ids_.size());
-  ids_.push_back(id);
-  families_.push_back(line.family);
-  species_.push_back(species);
-  const std::array<double, column_count> row{line.origin.x,   line.origin.y,      line.origin.z,
-                                             line.velocity.x, line.velocity.y,    line.velocity.z,
-                                             line.end,        line.reach_squared, momentum.t,
-                                             momentum.x,      momentum.y,         momentum.z};
-  for (int column = 0; column < column_count; ++column) columns_[column].push_back(row[column]);
+void WorldLines::add(int id, const WorldLine& line, const FourVector& momentum) {
+  const int kind = static_cast<int>(line.kind);
+  Group& group = groups_[kind];
+  if (id >= std::ssize(seat_of_id_)) seat_of_id_.resize(id + 1);
+  seat_of_id_[id] = {kind, group.size};
+  const int lane = group.size++ % lanes;
+  if (lane == 0) group.blocks.emplace_back();
+  Block& block = group.blocks.back();
+  block.ids[lane] = id;
+  block.families[lane] = line.family;
+  const FourVector& origin = line.origin;
+  const FourVector& velocity = line.velocity;
+  const std::array<double, column_count> values{origin.x,   origin.y,   origin.z,  velocity.x,
+                                                velocity.y, velocity.z, line.end,  momentum.t,
+                                                momentum.x, momentum.y, momentum.z};
+  for (int column = 0; column < column_count; ++column)
+    block.columns[column][lane] = values[column];
 }
 
 void WorldLines::remove(int id) {
-  const int row = row_of_id_[id];
-  row_of_id_[ids_.back()] = row;
-  for (auto& column : columns_) fill_from_back(column, row);
-  for (auto* column : {&ids_, &families_, &species_}) fill_from_back(*column, row);
+  const Seat seat = seat_of_id_[id];
+  Group& group = groups_[seat.group];
+  // The last hadron of the group takes the free seat.
+  Block& from = group.blocks.back();
+  Block& to = group.blocks[seat.row / lanes];
+  const int last = --group.size % lanes;
+  const int lane = seat.row % lanes;
+  seat_of_id_[from.ids[last]] = seat;
+  to.ids[lane] = from.ids[last];
+  to.families[lane] = from.families[last];
+  for (int column = 0; column < column_count; ++column) {
+    to.columns[column][lane] = from.columns[column][last];
+  }
+  from.columns[end][last] = 0;
+  if (last == 0) group.blocks.pop_back();
 }
 
 const std::vector<Encounter>& WorldLines::encounters(const WorldLine& line, double now) {
-  const int count = static_cast<int>(ids_.size());
-  const Vectors origins{columns_[x].data(), columns_[y].data(), columns_[z].data()};
-  const Vectors velocities{columns_[vx].data(), columns_[vy].data(), columns_[vz].data()};
-  const float* ends = columns_[end].data();
-  const float* reaches = columns_[reach_squared].data();
-  const Vector origin = Vector::from(line.origin);
-  const Vector velocity = Vector::from(line.velocity);
-  const float earliest = now;
-  const float latest = line.end;
-  const float reach = line.reach_squared;
-
-  near_.resize(count + 1);
-  std::uint8_t* __restrict near = near_.data();
-  for (int i = 0; i < count; ++i) {
-    const Approach pass(origin - origins[i], velocity, velocities[i]);
-    const float until = ends[i] < latest ? ends[i] : latest;
-    const float range = reaches[i] > reach ? reaches[i] : reach;
-    near[i] = static_cast<int>(pass.time_above > earliest * pass.time_below) &
-              static_cast<int>(pass.time_above < until * pass.time_below) &
-              static_cast<int>(pass.distance_above < range * pass.distance_below);
-  }
-
-  near[count] = 1;
-  const auto next_near = [&](int from) {
-    return static_cast<int>(
-        static_cast<std::uint8_t*>(std::memchr(near + from, 1, count + 1 - from)) - near);
-  };
   found_.clear();
-  for (int i = next_near(0); i < count; i = next_near(i + 1)) {
-    if (families_[i] == line.family) continue;
-    const Approach pass(origin - origins[i], velocity, velocities[i]);
-    found_.push_back({ids_[i], std::max<double>(pass.time_above / pass.time_below, now),
-                      pass.distance_above / pass.distance_below});
+  for (const Group& group : groups_) {
+    const bool meson = line.kind == Kind::meson || &group == &groups_.back();
+    find_encounters(group.blocks, line, now, meson ? meson_reach_squared_ : baryon_reach_squared_,
+                    found_);
   }
   return found_;
 }
 
-double WorldLines::occupancy(int species, const FourVector& position, const FourVector& momentum,
+double WorldLines::occupancy(Kind kind, const FourVector& position, const FourVector& momentum,
                              std::array<int, 2> ignored) const {
-  const int count = static_cast<int>(ids_.size());
-  const Vectors origins{columns_[x].data(), columns_[y].data(), columns_[z].data()};
-  const Vectors velocities{columns_[vx].data(), columns_[vy].data(), columns_[vz].data()};
-  const Vectors momenta{columns_[px].data(), columns_[py].data(), columns_[pz].data()};
-  const float* energies = columns_[energy].data();
-  const FourVector four_velocity = momentum / invariant_mass(momentum);
-  const Vector boost = Vector::from(four_velocity);
-  const Vector place = Vector::from(position);
-  const float gamma = four_velocity.t;
-  const float time = position.t;
-
-  const auto weight = [&](int i) {
-    const Vector offset = origins[i] + velocities[i] * time - place;
-    const float stretch = offset.dot(boost);
-    const float r_squared = offset.dot(offset) + stretch * stretch;
-    const float rest_energy = gamma * energies[i] - boost.dot(momenta[i]);
-    const float q_squared =
-        rest_energy * rest_energy - energies[i] * energies[i] + momenta[i].dot(momenta[i]);
-    const float in_space = 1 - r_squared * (1 / (cell_radius * cell_radius));
-    const float in_momentum = 1 - q_squared * (1 / (cell_momentum * cell_momentum));
-    // (a + |a|) / 2 is max(a, 0) without a branch.
-    return (in_space + std::abs(in_space)) * (in_momentum + std::abs(in_momentum)) *
-           (species_[i] == species ? 0.25F : 0.0F);
-  };
-  float sum = 0;
-#pragma omp simd reduction(+ : sum)
-  for (int i = 0; i < count; ++i) sum += weight(i);
-  for (const int id : ignored) {
-    if (id >= 0) sum -= weight(row_of_id_[id]);
-  }
-
-  using std::numbers::pi;
+  const Probe probe(position, momentum / invariant_mass(momentum));
   const double side = cell_radius * cell_momentum / (2 * pi * hbar_c);
-  const double states = 2 * (8 * pi / 15) * (8 * pi / 15) * side * side * side;
-  return sum / states;
+  const double states = 2 * bump_volume * bump_volume * side * side * side;
+  return sum_in_phase_space(groups_[static_cast<int>(kind)].blocks, probe, ignored) / states;
+}
+
+double WorldLines::baryon_density(const FourVector& position, const FourVector& frame) const {
+  const Probe probe(position, frame);
+  double sum = 0;
+  for (const Kind kind : {Kind::proton, Kind::neutron, Kind::other_baryon}) {
+    sum += sum_in_space(groups_[static_cast<int>(kind)].blocks, probe);
+  }
+  // The bump is contracted by γ in the computational frame.
+  return sum * frame.t / (bump_volume * density_radius * density_radius * density_radius);
 }
 
 }  // namespace spinodal::initial
