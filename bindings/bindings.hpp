@@ -7,6 +7,8 @@
 #include <span>
 #include <vector>
 
+#include "common/particle.hpp"
+
 namespace spinodal::bindings {
 
 namespace py = pybind11;
@@ -26,6 +28,18 @@ std::span<const T> to_span(const Array<T>& values) {
   return {values.data(), static_cast<std::size_t>(values.size())};
 }
 
+inline py::tuple to_tuple(const Charges& charges) {
+  return py::make_tuple(charges.baryon_number, charges.charge, charges.strangeness);
+}
+
+auto without_gil(auto&& work) {
+  const py::gil_scoped_release released;
+  return work();
+}
+
+void bind_eos(py::module_& module);
+void bind_fluid(py::module_& module);
+void bind_surface(py::module_& module);
 void bind_hadrons(py::module_& module);
 void bind_initial(py::module_& module);
 void bind_settings(py::module_& module);

@@ -1,5 +1,5 @@
 #include "bindings.hpp"
-#include "common/particle.hpp"
+#include "common/constants.hpp"
 
 PYBIND11_MODULE(_core, module) {
   using namespace spinodal;
@@ -11,8 +11,13 @@ PYBIND11_MODULE(_core, module) {
                           charges.charge, "charge", charges.strangeness, "strangeness", spectator,
                           "spectator");
   module.attr("particle_dtype") = py::dtype::of<Particle>();
+  module.attr("saturation_density") = saturation_density;
+  module.attr("saturation_energy_density") = saturation_energy_density;
 
   bind_settings(module);
   bind_hadrons(module);
+  bind_eos(module);
   bind_initial(module);
+  bind_surface(module);
+  bind_fluid(module);
 }

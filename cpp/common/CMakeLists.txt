@@ -1,1 +1,1 @@
-target_sources(spinodal PRIVATE particle.cpp random.cpp)
+target_sources(spinodal PRIVATE ideal_gas.cpp memory.cpp numerics.cpp particle.cpp random.cpp)

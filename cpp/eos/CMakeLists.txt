@@ -1,0 +1,2 @@
+target_sources(spinodal PRIVATE
+  equation_of_state.cpp free_energy.cpp maxwell.cpp phases.cpp pressure_table.cpp two_phase.cpp)

@@ -28,12 +28,16 @@ void for_each_setting(auto& s, auto&& visit) {
   visit("eos", s.eos, ListOf(Choice({"spinodal", "maxwell"})),
         "the equations of state that evolve each initial state");
   visit("spacing", s.smearing.spacing, Range(0.02, 1.0, "fm"), "the size of a fluid cell");
+  visit("grid", s.fluid.grid, Choice({"adaptive", "uniform"}),
+        "whether frozen-out matter has cells of twice the spacing");
   visit("smearing_width", s.smearing.width, Range(0.3, 3.0, "fm"),
         "the width of the Gaussian that spreads a hadron over the grid");
   visit("gradient_length", s.fluid.gradient_length, Range(0.0, 0.2, "fm"),
         "the strength a of the gradient pressure");
   visit("freeze_out_energy_density", s.fluid.freeze_out_energy_density, Range(0.2, 1.0, "GeV/fm^3"),
         "where the fluid turns into hadrons");
+  visit("surface_patch", s.fluid.surface_patch, Range(0.0, 2.0, "fm"),
+        "the size over which surface elements are merged; 0 merges none");
   visit("test_particles", s.test_particles, ListOf(Range(1, 10'000)),
         "hadrons sampled per real one");
   visit("samples", s.samples, Range(0, 100'000), "samples per surface and test-particle number");

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 namespace spinodal {
 
 /// How particles become a fluid.
@@ -14,6 +16,10 @@ struct FluidParameters {
   /// The length a in the gradient pressure -a² (εs/ρs²) ρ ∇²ρ.
   double gradient_length = 0.033;
   double freeze_out_energy_density = 0.586;
+  /// "adaptive" has cells of twice the spacing in frozen-out matter. A box is always "uniform".
+  std::string grid = "adaptive";
+  /// The transverse size and the duration of a merged surface element. Zero merges nothing.
+  double surface_patch = 0.8;
 };
 
 }  // namespace spinodal

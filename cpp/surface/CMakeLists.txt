@@ -1,0 +1,1 @@
+target_sources(spinodal PRIVATE finder.cpp merger.cpp surface.cpp)

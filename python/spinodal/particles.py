@@ -1,7 +1,7 @@
 """The list of hadrons that passes between stages."""
 
 from dataclasses import dataclass
-from typing import Any, Self, overload
+from typing import Any, NamedTuple, Self, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,6 +9,14 @@ from numpy.typing import ArrayLike, NDArray
 from spinodal import _core
 
 COLUMNS: tuple[str, ...] = _core.particle_dtype.names or ()
+
+
+class Charges(NamedTuple):
+    """The conserved charges of a group of hadrons."""
+
+    baryon_number: int
+    charge: int
+    strangeness: int
 
 
 @dataclass(frozen=True, eq=False)

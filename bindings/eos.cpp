@@ -1,0 +1,53 @@
+#include "bindings.hpp"
+#include "eos/equation_of_state.hpp"
+
+namespace spinodal::bindings {
+namespace {
+
+using TableValue = PressureTable::Value<double>;
+
+Array<TableValue> look_up(const EquationOfState& eos, const Array<double>& energy_density,
+                          const Array<double>& density) {
+  const auto e = to_span(energy_density);
+  const auto n = to_span(density);
+  if (e.size() != n.size()) throw py::value_error("the densities differ in length");
+  return to_array(without_gil([&] {
+    std::vector<TableValue> values(e.size());
+    for (std::size_t i = 0; i < e.size(); ++i) values[i] = eos.table().look_up(e[i], n[i]);
+    return values;
+  }));
+}
+
+Array<ThermodynamicState> isotherm(const EquationOfState& eos, double temperature,
+                                   const Array<double>& density) {
+  return to_array(without_gil([&] {
+    const Thermodynamics matter = eos.thermodynamics(temperature);
+    std::vector<ThermodynamicState> states;
+    for (const double n : to_span(density)) states.push_back(matter.at(n));
+    return states;
+  }));
+}
+
+}  // namespace
+
+void bind_eos(py::module_& module) {
+  PYBIND11_NUMPY_DTYPE(TableValue, pressure, sound_speed_squared, off_table);
+  PYBIND11_NUMPY_DTYPE(ThermodynamicState, free_energy_density, pressure, energy_density,
+                       entropy_density, chemical_potential);
+  PYBIND11_NUMPY_DTYPE_EX(Transition, spinodal.low, "spinodal_low", spinodal.high, "spinodal_high",
+                          coexistence.low, "coexistence_low", coexistence.high, "coexistence_high");
+
+  py::class_<EquationOfState>(module, "EquationOfState")
+      .def_static("named", &EquationOfState::named, ReleaseGil())
+      .def("maxwell", &EquationOfState::maxwell, ReleaseGil())
+      .def_property_readonly("name", &EquationOfState::name)
+      .def_property_readonly("checksum",
+                             [](const EquationOfState& eos) { return eos.table().checksum(); })
+      .def("look_up", &look_up)
+      .def("isotherm", &isotherm)
+      .def("transitions", [](const EquationOfState& eos, double temperature) {
+        return to_array(eos.transitions(temperature));
+      });
+}
+
+}  // namespace spinodal::bindings

@@ -1,0 +1,40 @@
+#include "eos/equation_of_state.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include "common/constants.hpp"
+#include "eos/two_phase.hpp"
+
+namespace spinodal {
+namespace {
+
+/// No transition is looked for above this.
+constexpr double max_transition_density = 12 * saturation_density;
+
+EquationOfState partner_of(const FreeEnergy& free_energy) {
+  return {"maxwell", maxwell_construction(free_energy, max_transition_density)};
+}
+
+}  // namespace
+
+EquationOfState::EquationOfState(std::string name, const FreeEnergy& free_energy)
+    : name_(std::move(name)),
+      free_energy_(maxwell_construction(free_energy, saturation_density)),
+      table_(free_energy_) {}
+
+EquationOfState EquationOfState::named(std::string_view name) {
+  if (name == "spinodal") return {"spinodal", two_phase_isotherm};
+  if (name == "maxwell") return partner_of(two_phase_isotherm);
+  throw std::invalid_argument("there is no equation of state named " + std::string(name));
+}
+
+EquationOfState EquationOfState::maxwell() const { return partner_of(free_energy_); }
+
+std::vector<Transition> EquationOfState::transitions(double temperature) const {
+  return find_transitions(free_energy_(std::max(temperature, Thermodynamics::lowest_temperature)),
+                          max_transition_density);
+}
+
+}  // namespace spinodal

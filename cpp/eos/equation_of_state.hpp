@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "eos/maxwell.hpp"
+#include "eos/pressure_table.hpp"
+
+namespace spinodal {
+
+/// A free energy with its table. The liquid-gas transition of nuclear matter, below saturation
+/// density, is always replaced by its Maxwell construction.
+class EquationOfState {
+ public:
+  EquationOfState(std::string name, const FreeEnergy& free_energy);
+
+  /// "spinodal", the two-phase model, or "maxwell", its partner.
+  static EquationOfState named(std::string_view name);
+
+  /// The partner that has a common tangent across every transition.
+  [[nodiscard]] EquationOfState maxwell() const;
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const PressureTable& table() const { return table_; }
+  [[nodiscard]] Thermodynamics thermodynamics(double temperature) const {
+    return {free_energy_, temperature};
+  }
+  /// The transitions that are left unstable at this temperature.
+  [[nodiscard]] std::vector<Transition> transitions(double temperature) const;
+
+ private:
+  std::string name_;
+  FreeEnergy free_energy_;
+  PressureTable table_;
+};
+
+}  // namespace spinodal

@@ -1,0 +1,249 @@
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "fluid/level.hpp"
+#include "fluid/seams.hpp"
+
+namespace spinodal {
+namespace {
+
+/// Coarse cells above this share of the freeze-out density are refined, and so are their neighbours.
+const double refinement_threshold = getenv("THETA") ? atof(getenv("THETA")) : 0.8;
+const int margin = getenv("MARGIN") ? atoi(getenv("MARGIN")) : 1;
+
+/// Frozen-out matter has a low speed of sound, so the coarse level takes longer steps for its size.
+const double coarse_courant = getenv("CC") ? atof(getenv("CC")) : 0.5;
+
+Lattice doubled(Lattice lattice) {
+  lattice.spacing *= 2;
+  return lattice;
+}
+
+/// The smallest box of whole coarse cells around fine ones, in fine cells.
+CellBox child_cells(CellBox parents) {
+  if (parents.size() == 0) return {};
+  for (int axis = 0; axis < 3; ++axis) {
+    parents.low[axis] *= 2;
+    parents.high[axis] *= 2;
+  }
+  return parents;
+}
+
+unsigned octant_bit(const Index& position) {
+  return 1U << ((position[0] & 1) + 2 * (position[1] & 1) + 4 * (position[2] & 1));
+}
+
+template <class Real>
+class AdaptiveSolver final : public Solver {
+ public:
+  AdaptiveSolver(const Fluid& fluid, const SolverSetup<Real>& setup)
+      : fine_(fluid.lattice, setup, 1.0 / 3),
+        coarse_(doubled(fluid.lattice), setup, coarse_courant),
+        threshold_(refinement_threshold * setup.parameters.freeze_out_energy_density) {
+    Grid<Real>& coarse = coarse_.grid();
+    for (const Fluid::Patch& patch : fluid.patches) restrict(patch.fields, patch.position);
+    coarse_.recover(coarse.blocks());
+    for (Block<Real>* block : coarse.blocks()) {
+      if (block->report.peak_energy_density > edge_energy) {
+        coarse.set_role(*block, BlockRole::evolved);
+      }
+    }
+    coarse.list_evolved();
+
+    // Blocks that the fluid has start from its own fine cells.
+    Blocks added = add_wanted_blocks();
+    for (const Fluid::Patch& patch : fluid.patches) {
+      if (Block<Real>* block = fine_.grid().find(patch.position)) {
+        std::ranges::copy(patch.fields.values, block->conserved.values);
+      }
+    }
+    fine_.recover(added);
+    coarse_.add_gradient_pressure(0);
+  }
+
+  [[nodiscard]] double max_step() const override { return coarse_.max_step(); }
+
+  void step(double duration) override {
+    drop_unwanted_blocks();
+    coarse_.grid().grow(edge_energy);
+    seams_.rebuild(fine_.grid(), coarse_.grid());
+
+    const double courant = duration / coarse_.grid().lattice().spacing;
+    seams_.sample(coarse_.grid(), 0);
+    coarse_.predict(duration);
+    coarse_.add_gradient_pressure(1);
+    coarse_.correct([&](auto& block, auto& fluxes) { seams_.add_coarse_fluxes(block, fluxes, courant); });
+    coarse_.add_gradient_pressure(0);
+    seams_.sample(coarse_.grid(), 1);
+
+    complete_fine(0, 0);
+    for (double done = 0; done < 1;) {
+      const double steps_left = steps_within((1 - done) * duration, fine_.max_step());
+      const double share = (1 - done) / steps_left;
+      fine_.predict(share * duration);
+      complete_fine(1, done + share / 2);
+      fine_.correct([&](auto& block, auto& fluxes) {
+        seams_.add_fine_fluxes(block, fluxes, share * courant);
+      });
+      done = steps_left > 1 ? done + share : 1;
+      complete_fine(0, done);
+    }
+
+    Blocks changed;
+    seams_.reflux(changed);
+    for (const Block<Real>* block : fine_.grid().evolved()) {
+      changed.push_back(&restrict(block->conserved, block->position));
+    }
+    std::ranges::sort(changed);
+    changed.erase(std::ranges::unique(changed).begin(), changed.end());
+    coarse_.recover(changed);
+    coarse_.add_gradient_pressure(0);
+    add_wanted_blocks();
+  }
+
+  [[nodiscard]] SolverCounts counts() const override {
+    SolverCounts counts;
+    for (const Level<Real>* level : {&fine_, &coarse_}) level->add_counts(counts);
+    return counts;
+  }
+  [[nodiscard]] CellSums integrals() const override {
+    CellSums total;
+    for (const Level<Real>* level : {&fine_, &coarse_}) level->add_integrals(total);
+    return total;
+  }
+  [[nodiscard]] double peak_energy_density() const override {
+    return std::max(fine_.peak_energy_density(), coarse_.peak_energy_density());
+  }
+  [[nodiscard]] CellBox hull() const override { return child_cells(coarse_.hull()); }
+
+  [[nodiscard]] Frame frame(const CellBox& cells, std::span<const int> fields) const override {
+    Frame frame = refined(child_cells(parent_cells(cells)), fields);
+    fine_.grid().copy_to(frame);
+    return frame;
+  }
+  [[nodiscard]] Frame dense_frame() const override {
+    Frame frame(fine_.grid().lattice(), fine_.hull_above(threshold_).grown(1),
+                frame_fields::rest_frame);
+    fine_.grid().copy_to(frame);
+    return frame;
+  }
+  [[nodiscard]] Frame block_frame(const Index& position) const override {
+    const Block<Real>* const block = fine_.grid().find(position);
+    const bool is_fine = block != nullptr && block->role == BlockRole::evolved;
+    const Grid<Real>& grid = (is_fine ? fine_ : coarse_).grid();
+    const CellBox cells = cells_of_block(position);
+    Frame frame(grid.lattice(), is_fine ? cells : parent_cells(cells), frame_fields::rest_frame);
+    grid.copy_to(frame);
+    return frame;
+  }
+
+ private:
+  using Blocks = typename Level<Real>::Blocks;
+
+  Block<Real>& parent_of(const Index& position) {
+    return coarse_.grid().at(block_of_cell(parent_cells(cells_of_block(position)).low));
+  }
+
+  /// Averages a fine block's fields into the coarse block that holds it.
+  Block<Real>& restrict(const auto& fields, const Index& position) {
+    Block<Real>& parent = parent_of(position);
+    const int first =
+        cells_of_block(parent.position).offset(parent_cells(cells_of_block(position)).low);
+    constexpr int row = block_stride[1];
+    constexpr int plane = block_stride[2];
+    for (int f = 0; f < conserved::count; ++f) {
+      for (const int start : {0, row, plane, row + plane}) {
+        const auto* const from = fields[f] + 2 * start;
+        Real sums[block_shape[0]];
+        for (int x = 0; x < block_shape[0]; ++x) {
+          sums[x] = (from[x] + from[x + row]) + (from[x + plane] + from[x + row + plane]);
+        }
+        for (int x = 0; x < block_shape[0] / 2; ++x) {
+          parent.conserved[f][first + start + x] = (sums[2 * x] + sums[2 * x + 1]) / 8;
+        }
+      }
+    }
+    return parent;
+  }
+
+  [[nodiscard]] Frame refined(const CellBox& cells, std::span<const int> fields) const {
+    Frame parents(coarse_.grid().lattice(), parent_cells(cells).grown(1), fields);
+    coarse_.grid().copy_to(parents);
+    Frame children(fine_.grid().lattice(), cells, fields);
+    refine(parents, children);
+    return children;
+  }
+
+  void find_wanted_blocks() {
+    wanted_.clear();
+    for (const Block<Real>* block : coarse_.grid().evolved()) {
+      if (block->report.peak_energy_density <= threshold_) continue;
+      const CellBox cells = cells_of_block(block->position);
+      const Real* energy = block->primitives[0][primitive::energy];
+      cells.for_each_row([&](const Index& row) {
+        int first = 0;
+        int last = block_shape[0];
+        while (first < last && energy[first] <= threshold_) ++first;
+        while (first < last && energy[last - 1] <= threshold_) --last;
+        const CellBox dense{{row[0] + first, row[1], row[2]}, {row[0] + last, row[1] + 1, row[2] + 1}};
+        blocks_of_cells(child_cells(dense.grown(margin))).for_each([&](const Index& position) {
+          wanted_.insert(position);
+        });
+        energy += block_stride[1];
+      });
+    }
+  }
+
+  Blocks add_wanted_blocks() {
+    find_wanted_blocks();
+    Blocks added;
+    for (const Index& position : wanted_) {
+      Block<Real>& block = fine_.grid().at(position);
+      if (block.role == BlockRole::evolved) continue;
+      std::ranges::copy(refined(cells_of_block(position), frame_fields::conserved).values,
+                        block.conserved.values);
+      fine_.grid().set_role(block, BlockRole::evolved);
+      Block<Real>& parent = parent_of(position);
+      parent.covered |= octant_bit(position);
+      coarse_.grid().set_role(parent, BlockRole::evolved);
+      added.push_back(&block);
+    }
+    fine_.recover(added);
+    fine_.grid().list_evolved();
+    return added;
+  }
+
+  /// Blocks outlive their use until the next step, so that the surface sees them once more. A clump
+  /// that is too small to show on the coarse level keeps its block.
+  void drop_unwanted_blocks() {
+    for (Block<Real>* block : fine_.grid().evolved()) {
+      if (wanted_.contains(block->position) || block->report.peak_energy_density > threshold_) continue;
+      fine_.grid().set_role(*block, BlockRole::ghost);
+      parent_of(block->position).covered &= ~octant_bit(block->position);
+    }
+    fine_.grid().list_evolved();
+  }
+
+  void complete_fine(int level, double fraction) {
+    seams_.fill(level, fraction);
+    fine_.add_gradient_pressure(level);
+  }
+
+  Level<Real> fine_, coarse_;
+  double threshold_;
+  Seams<Real> seams_;
+  std::set<Index> wanted_;
+};
+
+}  // namespace
+
+template <class Real>
+std::unique_ptr<Solver> adaptive_solver(const Fluid& fluid, const SolverSetup<Real>& setup) {
+  return std::make_unique<AdaptiveSolver<Real>>(fluid, setup);
+}
+
+template std::unique_ptr<Solver> adaptive_solver(const Fluid&, const SolverSetup<float>&);
+template std::unique_ptr<Solver> adaptive_solver(const Fluid&, const SolverSetup<double>&);
+
+}  // namespace spinodal

@@ -1,0 +1,156 @@
+#include "fluid/grid.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <new>
+
+#include "common/memory.hpp"
+
+namespace spinodal {
+namespace {
+
+/// Blocks come in chunks of one huge page, which spares most page faults and misses of the TLB.
+constexpr std::size_t chunk_bytes = 2U << 20U;
+
+template <int face, class Real>
+bool presses_on(const Block<Real>& block, Real threshold) {
+  constexpr int stride = block_stride[face / 2];
+  constexpr int period = stride * block_shape[face / 2];
+  const Real* const layer = block.conserved[conserved::energy] + face % 2 * (period - stride);
+  int above = 0;
+  for (int start = 0; start < block_cells; start += period) {
+    for (int i = 0; i < stride; ++i) above += layer[start + i] > threshold ? 1 : 0;
+  }
+  return above > 0;
+}
+
+}  // namespace
+
+template <class Real>
+Grid<Real>::Grid(const Lattice& lattice) : lattice_(lattice), vacuum_(allocate()) {}
+
+template <class Real>
+Block<Real>* Grid<Real>::allocate() {
+  if (spare_.empty()) {
+    require_grid_memory((chunks_.size() + 1.0) * chunk_bytes, lattice_.spacing, "the growing grid");
+    void* const chunk = chunks_.emplace_back(std::aligned_alloc(chunk_bytes, chunk_bytes)).get();
+    if (chunk == nullptr) throw std::bad_alloc();
+#ifdef MADV_HUGEPAGE
+    madvise(chunk, chunk_bytes, MADV_HUGEPAGE);
+#endif
+    for (std::size_t i = chunk_bytes / sizeof(Block<Real>); i-- > 0;) {
+      spare_.push_back(static_cast<Block<Real>*>(chunk) + i);
+    }
+  }
+  auto* const block = new (spare_.back()) Block<Real>;
+  spare_.pop_back();
+  return block;
+}
+
+template <class Real>
+Block<Real>* Grid<Real>::find(const Index& position) const {
+  const auto found = by_position_.find(key_of(position));
+  return found == by_position_.end() ? nullptr : found->second;
+}
+
+template <class Real>
+Block<Real>& Grid<Real>::at(const Index& position) {
+  Block<Real>* block = find(position);
+  if (block == nullptr) {
+    block = by_position_[key_of(position)] = blocks_.emplace_back(allocate());
+    block->position = position;
+    block->neighbours.fill(vacuum_);
+  }
+  return *block;
+}
+
+template <class Real>
+void Grid<Real>::set_role(Block<Real>& block, BlockRole role) {
+  const bool was_awake = block.role != BlockRole::dormant;
+  const bool awake = role != BlockRole::dormant;
+  block.role = role;
+  for (int face = 0; awake != was_awake && face < 6; ++face) {
+    Block<Real>* const other = find(across(block.position, face));
+    if (other == nullptr || other->role == BlockRole::dormant) continue;
+    block.neighbours[face] = awake ? other : vacuum_;
+    other->neighbours[face ^ 1] = awake ? &block : vacuum_;
+    block.open[face] = other->open[face ^ 1] = awake;
+  }
+}
+
+template <class Real>
+void Grid<Real>::remove_dormant() {
+  std::erase_if(blocks_, [&](Block<Real>* block) {
+    if (block->role != BlockRole::dormant) return false;
+    by_position_.erase(key_of(block->position));
+    spare_.push_back(block);
+    return true;
+  });
+}
+
+template <class Real>
+void Grid<Real>::list_evolved() {
+  std::vector<std::pair<Index, Block<Real>*>> places;
+  for (Block<Real>* block : blocks_) {
+    const auto [x, y, z] = block->position;
+    if (block->role == BlockRole::evolved) places.push_back({{z, y, x}, block});
+  }
+  std::ranges::stable_sort(places);
+  evolved_.clear();
+  for (const auto& place : places) evolved_.push_back(place.second);
+}
+
+template <class Real>
+void Grid<Real>::grow(double threshold) {
+  constexpr std::array pressed{presses_on<0, Real>, presses_on<1, Real>, presses_on<2, Real>,
+                               presses_on<3, Real>, presses_on<4, Real>, presses_on<5, Real>};
+  bool grown = false;
+  for (const Block<Real>* block : evolved_) {
+    for (int face = 0; face < 6; ++face) {
+      if (!block->open[face] && pressed[face](*block, threshold)) {
+        set_role(at(across(block->position, face)), BlockRole::evolved);
+        grown = true;
+      }
+    }
+  }
+  if (grown) list_evolved();
+}
+
+template <class Real>
+void Grid<Real>::copy_to(Frame& frame) const {
+  const std::size_t row = frame.cells.length(0);
+  const std::size_t plane = row * frame.cells.length(1);
+  blocks_of_cells(frame.cells).for_each([&](const Index& position) {
+    const Block<Real>* const block = find(position);
+    if (block == nullptr || block->role == BlockRole::ghost) return;
+    const CellBox cells = cells_of_block(position);
+    const CellBox shared = cells.overlap(frame.cells);
+    const Index length{shared.length(0), shared.length(1), shared.length(2)};
+    float* first = frame[0] + frame.cells.offset(shared.low);
+    for (const int field : frame.fields) {
+      const Real* const source = (field < frame_fields::first_conserved
+                                      ? block->primitives[0][field]
+                                      : block->conserved[field - frame_fields::first_conserved]) +
+                                 cells.offset(shared.low);
+      for (int z = 0; z < length[2]; ++z) {
+        for (int y = 0; y < length[1]; ++y) {
+          const Real* const from = source + y * block_stride[1] + z * block_stride[2];
+          float* const to = first + y * row + z * plane;
+          // A whole row has a length that the compiler knows.
+          if (length[0] == block_shape[0]) {
+            for (int x = 0; x < block_shape[0]; ++x) to[x] = from[x];
+          } else {
+            std::copy_n(from, length[0], to);
+          }
+        }
+      }
+      first += frame.cells.size();
+    }
+  });
+}
+
+template class Grid<float>;
+template class Grid<double>;
+
+}  // namespace spinodal

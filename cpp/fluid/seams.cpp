@@ -1,0 +1,162 @@
+#include "fluid/seams.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace spinodal {
+namespace {
+
+/// The cells, counted from the first one of their block.
+CellBox within_block(CellBox cells) {
+  const Index first = cells_of_block(block_of_cell(cells.low)).low;
+  for (int axis = 0; axis < 3; ++axis) {
+    cells.low[axis] -= first[axis];
+    cells.high[axis] -= first[axis];
+  }
+  return cells;
+}
+
+int block_offset(const Index& cell) {
+  return cell[0] + cell[1] * block_stride[1] + cell[2] * block_stride[2];
+}
+
+/// One field of a seam's ghost cells. Known lengths let the compiler unroll and vectorise it.
+template <int axis, class Real>
+void blend(const float* start, const float* end, float fraction, Real* ghosts) {
+  constexpr Index length{axis == 0 ? 2 : block_shape[0], axis == 1 ? 2 : block_shape[1],
+                         axis == 2 ? 2 : block_shape[2]};
+  constexpr int count = length[0] * length[1] * length[2];
+  Real values[count];
+  for (int i = 0; i < count; ++i) values[i] = start[i] + fraction * (end[i] - start[i]);
+  for (int row = 0; row < length[1] * length[2]; ++row) {
+    std::memcpy(ghosts + block_offset({0, row % length[1], row / length[1]}),
+                values + row * length[0], length[0] * sizeof(Real));
+  }
+}
+
+}  // namespace
+
+template <class Real>
+void Seams<Real>::rebuild(Grid<Real>& fine, Grid<Real>& coarse) {
+  of_block_.clear();
+  sources_ = {};
+  std::size_t count = 0;
+  for (const Block<Real>* block : fine.evolved()) {
+    for (int face = 0; face < 6; ++face) {
+      if (block->neighbours[face]->role == BlockRole::evolved) continue;
+      if (count == seams_.size()) seams_.emplace_back();
+      Seam& seam = seams_[count];
+      seam.face = face;
+      seam.ghost = &fine.at(across(block->position, face));
+      seam.ghost_cells = layers_outside(cells_of_block(block->position), face, 2);
+      seam.coarse_cells = parent_cells(seam.ghost_cells);
+      seam.coarse = &coarse.at(block_of_cell(seam.coarse_cells.low));
+      fine.set_role(*seam.ghost, BlockRole::ghost);
+      coarse.set_role(*seam.coarse, BlockRole::evolved);
+      for (auto& field : seam.mismatch) std::ranges::fill(field, 0);
+      sources_ = sources_.hull(seam.coarse_cells.grown(1));
+      of_block_[block].push_back(count);
+      of_block_[seam.coarse].push_back(count++);
+    }
+  }
+  seams_.resize(count);
+
+  for (Block<Real>* block : fine.blocks()) {
+    const auto evolved = [](const Block<Real>* other) { return other->role == BlockRole::evolved; };
+    if (!evolved(block) && std::ranges::none_of(block->neighbours, evolved)) {
+      fine.set_role(*block, BlockRole::dormant);
+    }
+  }
+  fine.remove_dormant();
+  coarse.list_evolved();
+}
+
+template <class Real>
+void Seams<Real>::sample(const Grid<Real>& coarse, int end) {
+  Frame frame(coarse.lattice(), sources_, frame_fields::primitives);
+  coarse.copy_to(frame);
+  for (Seam& seam : seams_) {
+    for (int field = 0; field < primitive::count; ++field) {
+      interpolate(frame, field, seam.ghost_cells, seam.ghost_values[end][field]);
+    }
+  }
+}
+
+template <class Real>
+void Seams<Real>::fill(int level, double fraction) const {
+  constexpr std::array blend_along{blend<0, Real>, blend<1, Real>, blend<2, Real>};
+  for (const Seam& seam : seams_) {
+    const int first = block_offset(within_block(seam.ghost_cells).low);
+    for (int field = 0; field < primitive::count; ++field) {
+      blend_along[seam.face / 2](seam.ghost_values[0][field], seam.ghost_values[1][field], fraction,
+                                 seam.ghost->primitives[level][field] + first);
+    }
+  }
+}
+
+template <class Real>
+void Seams<Real>::add_coarse_fluxes(const Block<Real>& block, const BlockFluxes<Real>& fluxes,
+                                    double courant) {
+  const auto found = of_block_.find(&block);
+  if (found == of_block_.end()) return;
+  for (const int index : found->second) {
+    Seam& seam = seams_[index];
+    const int axis = seam.face / 2;
+    int next = 0;
+    within_block(seam.coarse_cells).for_each([&](Index cell) {
+      // Cells below a fine block meet it with their upper face.
+      cell[axis] += 1 - seam.face % 2;
+      for (int f = 0; f < conserved::count; ++f) {
+        seam.mismatch[f][next] -= Real(courant) * fluxes.values[axis][f][fluxes.offset(axis, cell)];
+      }
+      ++next;
+    });
+  }
+}
+
+template <class Real>
+void Seams<Real>::add_fine_fluxes(const Block<Real>& block, const BlockFluxes<Real>& fluxes,
+                                  double courant) {
+  const auto found = of_block_.find(&block);
+  if (found == of_block_.end()) return;
+  for (const int index : found->second) {
+    Seam& seam = seams_[index];
+    const int axis = seam.face / 2;
+    const int inner = axis == 0 ? 1 : 0;
+    const int outer = axis == 2 ? 1 : 2;
+    const int inner_stride = fluxes.strides[axis][inner];
+    const int outer_stride = fluxes.strides[axis][outer];
+    Index first{};
+    first[axis] = seam.face % 2 * block_shape[axis];
+    for (int f = 0; f < conserved::count; ++f) {
+      Real* sum = seam.mismatch[f];
+      for (int j = 0; j < block_shape[outer]; j += 2) {
+        const Real* flux = fluxes.values[axis][f] + fluxes.offset(axis, first) + j * outer_stride;
+        for (int i = 0; i < block_shape[inner]; i += 2, flux += 2 * inner_stride) {
+          *sum++ += Real(courant / 4) * (flux[0] + flux[inner_stride] + flux[outer_stride] +
+                                         flux[inner_stride + outer_stride]);
+        }
+      }
+    }
+  }
+}
+
+template <class Real>
+void Seams<Real>::reflux(std::vector<Block<Real>*>& changed) const {
+  for (const Seam& seam : seams_) {
+    const Real sign = seam.face % 2 == 0 ? -1 : 1;
+    int next = 0;
+    within_block(seam.coarse_cells).for_each([&](const Index& cell) {
+      for (int f = 0; f < conserved::count; ++f) {
+        seam.coarse->conserved[f][block_offset(cell)] += sign * seam.mismatch[f][next];
+      }
+      ++next;
+    });
+    changed.push_back(seam.coarse);
+  }
+}
+
+template class Seams<float>;
+template class Seams<double>;
+
+}  // namespace spinodal

@@ -1,0 +1,120 @@
+#pragma once
+
+#include "fluid/scheme.hpp"
+
+// The fluxes through a block's faces, one axis at a time. A sweep of second order
+// reconstructs linearly. One of first order takes the cells as constant.
+namespace spinodal::sweeps {
+
+using scheme::Conserved;
+using scheme::Primitive;
+using simd::Lane;
+using simd::lanes;
+using simd::load;
+using simd::store;
+
+/// Along y or z, where a vector of cells stays in its lanes.
+template <int axis, int order, class V>
+void across_rows(const Block<Lane<V>>& block, int level, BlockFluxes<Lane<V>>& fluxes) {
+  constexpr int length = block_shape[axis];
+  constexpr int stride = block_stride[axis];
+  const Lane<V>* const before = block.neighbours[2 * axis]->primitives[level][0];
+  const Lane<V>* const own = block.primitives[level][0];
+  const Lane<V>* const after = block.neighbours[2 * axis + 1]->primitives[level][0];
+
+  for (int column = 0; column < block_shape[0] * block_shape[3 - axis]; column += lanes<V>) {
+    Index first{column % block_shape[0], 0, 0};
+    first[3 - axis] = column / block_shape[0];
+    const int start = first[0] + first[3 - axis] * block_stride[3 - axis];
+    const auto at = [&](int field, int i) {
+      const Lane<V>* values = i < 0 ? before : i < length ? own : after;
+      return load<V>(values + field * block_cells + start + (i + length) % length * stride);
+    };
+
+    Primitive<V> below{};
+#pragma GCC unroll 8
+    for (int i = -1; i <= length; ++i) {
+      Primitive<V> low;
+      Primitive<V> high;
+#pragma GCC unroll 8
+      for (int field = 0; field < primitive::at_faces; ++field) {
+        low[field] = high[field] = at(field, i);
+        if (order == 1 || field >= primitive::reconstructed) continue;
+        const V slope = scheme::half_slope(at(field, i - 1), low[field], at(field, i + 1));
+        low[field] -= slope;
+        high[field] += slope;
+      }
+      if (i >= 0) {
+        Conserved<V> flux = scheme::face_flux<axis>(below, low);
+        if ((i == 0 && !block.open[2 * axis]) || (i == length && !block.open[2 * axis + 1])) {
+          flux = {};
+        }
+        first[axis] = i;
+        for (int field = 0; field < conserved::count; ++field) {
+          store(fluxes.values[axis][field] + fluxes.offset(axis, first), flux[field]);
+        }
+      }
+      below = high;
+    }
+  }
+}
+
+/// Along x. The rows, each with two cells from either neighbour, are laid end to end and treated
+/// as one line. The faces between two rows are computed and ignored.
+template <int order, class V>
+void along_rows(const Block<Lane<V>>& block, int level, BlockFluxes<Lane<V>>& fluxes) {
+  constexpr int width = block_shape[0];
+  constexpr int rows = block_cells / width;
+  constexpr int pitch = BlockFluxes<Lane<V>>::strides[0][1];
+  constexpr int first = 16;
+  constexpr int last = first + rows * pitch;
+  alignas(64) Lane<V> line[primitive::at_faces][last + 16];
+  alignas(64) Lane<V> slopes[primitive::reconstructed][last];
+
+  for (int field = 0; field < primitive::at_faces; ++field) {
+    const Lane<V>* const before = block.neighbours[0]->primitives[level][field];
+    const Lane<V>* const own = block.primitives[level][field];
+    const Lane<V>* const after = block.neighbours[1]->primitives[level][field];
+    line[field][first - 1] = line[field][last] = 0;
+    for (int row = 0; row < rows; ++row) {
+      Lane<V>* const to = line[field] + first + row * pitch;
+      std::memcpy(to, before + (row + 1) * width - 2, 2 * sizeof *to);
+      std::memcpy(to + 2, own + row * width, width * sizeof *to);
+      std::memcpy(to + 2 + width, after + row * width, 2 * sizeof *to);
+    }
+  }
+
+  for (int field = 0; order == 2 && field < primitive::reconstructed; ++field) {
+    slopes[field][first - 1] = 0;
+    for (int i = first; i < last; i += lanes<V>) {
+      const Lane<V>* const q = line[field] + i;
+      store(slopes[field] + i, scheme::half_slope(load<V>(q - 1), load<V>(q), load<V>(q + 1)));
+    }
+  }
+
+  for (int i = first; i < last; i += lanes<V>) {
+    Primitive<V> left;
+    Primitive<V> right;
+#pragma GCC unroll 8
+    for (int field = 0; field < primitive::at_faces; ++field) {
+      left[field] = load<V>(line[field] + i - 1);
+      right[field] = load<V>(line[field] + i);
+      if (order == 1 || field >= primitive::reconstructed) continue;
+      left[field] += load<V>(slopes[field] + i - 1);
+      right[field] -= load<V>(slopes[field] + i);
+    }
+    const Conserved<V> flux = scheme::face_flux<0>(left, right);
+    for (int field = 0; field < conserved::count; ++field) {
+      store(fluxes.values[0][field] + i - first, flux[field]);
+    }
+  }
+
+  for (int side = 0; side < 2; ++side) {
+    for (int field = 0; !block.open[side] && field < conserved::count; ++field) {
+      Lane<V>* const closed = fluxes.values[0][field] + fluxes.offset(0, {side * width, 0, 0});
+      for (int row = 0; row < rows; ++row) closed[row * pitch] = 0;
+    }
+  }
+}
+
+}  // namespace spinodal::sweeps

@@ -1,0 +1,182 @@
+#include "surface/finder.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "surface/hypercube.hpp"
+
+namespace spinodal {
+namespace {
+
+/// Half as long along the beam, where the velocity changes fastest.
+Index patch_shape(double size, double spacing) {
+  const auto cells = [&](double length) { return std::max<int>(std::lround(length / spacing), 1); };
+  return {cells(size), cells(size), cells(size / 2)};
+}
+
+CellBox dense_box(const Frame& frame, float threshold) {
+  CellBox box;
+  const int length = frame.cells.length(0);
+  frame.cells.for_each_row([&](const Index& row) {
+    const float* const energy = frame[primitive::energy] + frame.cells.offset(row);
+    int dense = 0;
+    for (int i = 0; i < length; ++i) dense += energy[i] > threshold ? 1 : 0;
+    if (dense == 0) return;
+    int first = 0;
+    int last = length - 1;
+    while (energy[first] <= threshold) ++first;
+    while (energy[last] <= threshold) --last;
+    box = box.hull({{row[0] + first, row[1], row[2]}, {row[0] + last + 1, row[1] + 1, row[2] + 1}});
+  });
+  return box;
+}
+
+/// Widens a frame with vacuum until it covers the region.
+void cover(Frame& frame, const CellBox& region) {
+  const CellBox cells = frame.cells.hull(region);
+  if (cells == frame.cells) return;
+  Frame wider(frame.lattice, cells, frame.fields);
+  wider.time = frame.time;
+  for (std::size_t field = 0; field < frame.fields.size(); ++field) {
+    frame.cells.for_each_row([&](const Index& row) {
+      std::copy_n(frame[field] + frame.cells.offset(row), frame.cells.length(0),
+                  wider[field] + cells.offset(row));
+    });
+  }
+  frame = std::move(wider);
+}
+
+FourVector four_velocity(double x, double y, double z) {
+  return {std::sqrt(1 + x * x + y * y + z * z), x, y, z};
+}
+
+}  // namespace
+
+SurfaceFinder::SurfaceFinder(const Lattice& lattice, const FluidParameters& parameters)
+    : spacing_(lattice.spacing), freeze_out_(parameters.freeze_out_energy_density),
+      patch_shape_(patch_shape(parameters.surface_patch, lattice.spacing)),
+      patch_duration_(parameters.surface_patch),
+      merger_(patch_shape_) {
+  surface_.element_size = FourVector{0, 1.0 * patch_shape_[0], 1.0 * patch_shape_[1],
+                                     1.0 * patch_shape_[2]} *
+                          lattice.spacing;
+  surface_.element_size.t = surface_.element_size.x;
+}
+
+void SurfaceFinder::add_initial_slice(const Frame& part) {
+  const Lattice& lattice = part.lattice;
+  const auto size = static_cast<int>(std::lround(lattice.spacing / spacing_));
+  std::size_t next = 0;
+  part.cells.for_each([&](const Index& cell) {
+    const auto value = [&, i = next++](int field) { return part[field][i]; };
+    if (value(primitive::energy) > freeze_out_ || value(primitive::energy) == 0) return;
+    merger_.add({cell[0] * size, cell[1] * size, cell[2] * size}, {.position = {0, lattice.centre(0, cell[0]), lattice.centre(1, cell[1]),
+                                    lattice.centre(2, cell[2])},
+                       .normal = {lattice.cell_volume(), 0, 0, 0},
+                       .velocity = four_velocity(value(primitive::velocity),
+                                                 value(primitive::velocity + 1),
+                                                 value(primitive::velocity + 2)),
+                       .energy_density = value(primitive::energy),
+                       .density = value(primitive::density),
+                       .pressure = value(primitive::energy) * value(primitive::total_ratio)});
+  });
+}
+
+bool SurfaceFinder::add(Frame frame) {
+  const CellBox dense = dense_box(frame, freeze_out_);
+  if (dense.grown(1).overlap(frame.cells) != dense.grown(1)) return false;
+
+  const CellBox region = dense.hull(previous_dense_).grown(1);
+  if (frame.time > 0 && region.size() > 0) {
+    cover(previous_, region);
+    cover(frame, region);
+    cut_between(previous_, frame, region);
+    surface_.end_time = frame.time;
+  }
+  if (frame.time == 0 || frame.time - patch_start_ > 0.999 * patch_duration_) {
+    merger_.flush(surface_.elements);
+    patch_start_ = frame.time;
+  }
+  previous_ = std::move(frame);
+  previous_dense_ = dense;
+  return true;
+}
+
+void SurfaceFinder::cut_between(const Frame& early, const Frame& late, const CellBox& region) {
+  const int length = region.length(0);
+  // For each x along a row of space-time cells, how many of the eight corners there are dense.
+  std::vector<int> dense_corners(length);
+  CellBox first_corners = region;
+  for (int& end : first_corners.high) --end;
+  first_corners.for_each_row([&](const Index& row) {
+    const float* lines[8];
+    for (int i = 0; i < 8; ++i) {
+      const Frame& frame = i < 4 ? early : late;
+      lines[i] =
+          frame[primitive::energy] + frame.cells.offset({row[0], row[1] + i % 2, row[2] + i / 2 % 2});
+    }
+    for (int x = 0; x < length; ++x) {
+      int count = 0;
+      for (const float* line : lines) count += line[x] > freeze_out_ ? 1 : 0;
+      dense_corners[x] = count;
+    }
+    for (int x = 0; x + 1 < length; ++x) {
+      if ((dense_corners[x] + dense_corners[x + 1]) % 16 != 0) {
+        cut_cell(early, late, {row[0] + x, row[1], row[2]});
+      }
+    }
+  });
+}
+
+void SurfaceFinder::cut_cell(const Frame& early, const Frame& late, const Index& cell) {
+  std::array<Corners, frame_fields::rest_frame.size()> corners;
+  for (int half = 0; half < 2; ++half) {
+    const Frame& frame = half == 0 ? early : late;
+    const std::size_t row = frame.cells.length(0);
+    const std::size_t plane = row * frame.cells.length(1);
+    const float* first = frame[0] + frame.cells.offset(cell);
+    for (Corners& values : corners) {
+      for (int i = 0; i < 4; ++i) {
+        std::copy_n(first + i % 2 * row + i / 2 * plane, 2, &values[8 * half + 2 * i]);
+      }
+      first += frame.cells.size();
+    }
+  }
+  Corners excess;
+  for (int i = 0; i < 16; ++i) excess[i] = corners[primitive::energy][i] - freeze_out_;
+  const Cut cut(excess);
+  // ε u and p are interpolated, not u and p/ε. Across a clump's wall the velocity jumps, but the
+  // currents are continuous.
+  for (int field = primitive::velocity; field <= primitive::total_ratio; ++field) {
+    for (int i = 0; i < 16; ++i) corners[field][i] *= corners[primitive::energy][i] / freeze_out_;
+  }
+  const auto value = [&](int field) {
+    std::array<float, 4> sums{};
+    for (int i = 0; i < 16; ++i) sums[i % 4] += cut.weights[i] * corners[field][i];
+    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+  };
+
+  const Lattice& lattice = early.lattice;
+  const double duration = late.time - early.time;
+  const double side = -duration * lattice.spacing * lattice.spacing;
+  const auto place = [&](int axis) { return lattice.centre(axis, cell[axis] + cut.position[axis]); };
+  merger_.add(cell,
+              {.position = {early.time + duration * cut.position[3], place(0), place(1), place(2)},
+               .normal = {lattice.cell_volume() * cut.normal[3], side * cut.normal[0],
+                          side * cut.normal[1], side * cut.normal[2]},
+               .velocity = four_velocity(value(primitive::velocity), value(primitive::velocity + 1),
+                                         value(primitive::velocity + 2)),
+               .energy_density = freeze_out_,
+               .density = value(primitive::density),
+               .pressure = freeze_out_ * value(primitive::total_ratio)});
+}
+
+Surface SurfaceFinder::finish(const Charges& charges, const Particles& spectators) {
+  merger_.flush(surface_.elements);
+  surface_.charges = charges;
+  surface_.spectators = spectators;
+  return std::move(surface_);
+}
+
+}  // namespace spinodal

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "fluid/frame.hpp"
+#include "fluid/parameters.hpp"
+#include "surface/merger.hpp"
+
+namespace spinodal {
+
+/// Builds the freeze-out surface from frames of the fluid, the first of them at t = 0.
+///
+///     finder.add_initial_slice(part);  // for each part of the fluid
+///     finder.add(frame);               // until no cell is dense
+///     Surface surface = finder.finish(charges, spectators);
+class SurfaceFinder {
+ public:
+  SurfaceFinder(const Lattice& lattice, const FluidParameters& parameters);
+
+  /// Takes the cells that are below the freeze-out density from the start.
+  void add_initial_slice(const Frame& part);
+
+  /// Takes the surface between the previous frame and this one. Returns false if dense matter
+  /// touches the frame's edge, so that the surface cannot be closed.
+  [[nodiscard]] bool add(Frame frame);
+
+  /// The time of the latest frame.
+  [[nodiscard]] double time() const { return previous_.time; }
+
+  Surface finish(const Charges& charges, const Particles& spectators);
+
+ private:
+  void cut_between(const Frame& early, const Frame& late, const CellBox& region);
+  void cut_cell(const Frame& early, const Frame& late, const Index& cell);
+
+  double spacing_;
+  float freeze_out_;
+  Index patch_shape_;
+  double patch_duration_;
+  Merger merger_;
+  /// When the merger was last flushed.
+  double patch_start_ = 0;
+  Frame previous_;
+  /// The smallest box around the previous frame's dense cells.
+  CellBox previous_dense_;
+  Surface surface_;
+};
+
+}  // namespace spinodal

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "common/cell_box.hpp"
+#include "surface/surface.hpp"
+
+namespace spinodal {
+
+/// Merges the pieces of surface that share a patch of space and the direction of their flow.
+///
+/// An element keeps its pieces' summed volume u·dσ, baryon number, energy, and four-momentum
+/// ε u^μ u·dσ. So what the pieces' velocities differ by becomes heat.
+class Merger {
+ public:
+  struct Piece {
+    FourVector position, normal, velocity;
+    double energy_density, density, pressure;
+  };
+
+  /// A patch has this many cells along each axis.
+  explicit Merger(const Index& patch_shape) : patch_shape_(patch_shape) {}
+
+  void add(const Index& cell, const Piece& piece);
+  /// Appends the elements of the pieces added so far, and forgets those.
+  void flush(std::vector<SurfaceElement>& elements);
+
+ private:
+  struct Sums {
+    FourVector weighted_position, normal, momentum;
+    double volume = 0, baryon_number = 0, energy = 0;
+  };
+
+  Index patch_shape_;
+  std::unordered_map<std::uint64_t, std::size_t> slots_;
+  std::vector<Sums> sums_;
+  /// Successive pieces mostly share a patch.
+  std::uint64_t last_key_ = 0;
+  std::size_t last_slot_ = 0;
+};
+
+}  // namespace spinodal
