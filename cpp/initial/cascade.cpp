@@ -129,7 +129,6 @@ class Transport {
                          .origin = position - velocity * position.t,
                          .velocity = velocity,
                          .end = stop_,
-
                          .family = family},
                 .formed_at = position.t + gamma * hadron.formation_time};
     if (const double width = reactions_.resonances().width(hadron.species, hadron.mass);

@@ -19,7 +19,7 @@ constexpr double fine_step = 0.01, coarse_step = 0.04;
 constexpr double double_delta_element = 6;
 /// Where multiple production sets in, and the rise in √s over which it takes over.
 constexpr double multiple_production_onset = 2.8;
-constexpr double multiple_production_range = 1.05;
+constexpr double multiple_production_range = 0.85;
 
 /// ⟨j1 m1, j2 m2 | j, m1 + m2⟩² by Racah's formula. Every argument is doubled.
 double squared_clebsch_gordan(int j1, int m1, int j2, int m2, int j) {
@@ -61,8 +61,9 @@ std::vector<std::vector<int>> light_baryon_multiplets(const std::vector<Species>
       members.push_back(static_cast<int>(member - species.begin()));
     }
   }
-  std::ranges::stable_sort(multiplets, {},
-                           [&](const auto& members) { return species[members[0]].mass; });
+  std::ranges::sort(multiplets, {}, [&](const auto& members) {
+    return std::pair(species[members[0]].mass, members[0]);
+  });
   return multiplets;
 }
 
@@ -97,6 +98,7 @@ Excitation::Excitation(const HadronTable& hadrons, const Resonances& resonances)
   const std::vector<Multiplet> multiplets = light_baryon_multiplets(species_);
   const Multiplet& nucleon = multiplets.at(0);
   const Multiplet& delta = multiplets.at(1);
+  // NΔ(1232) has its measured cross section, and no weight among the others.
   add_exit(nucleon, delta, 0);
   add_exit(delta, delta, double_delta_element);
   for (const Multiplet& higher : std::span(multiplets).subspan(2)) {
@@ -111,10 +113,9 @@ void Excitation::add_exit(const Multiplet& first, const Multiplet& second, doubl
   const double weight = matrix_element * spin_states;
   Exit exit{.states = {},
             .weight = {first.size() == second.size() ? weight : 0, weight},
-            .mean_momentum = Curve(min_sqrt_s, max_sqrt_s, exits_.empty() ? fine_step : coarse_step,
-                                   [&](double sqrt_s) {
-                                     return resonances_.mean_momentum(sqrt_s, first[1], second[1]);
-                                   })};
+            .mean_momentum = Curve(min_sqrt_s, max_sqrt_s, coarse_step, [&](double sqrt_s) {
+              return resonances_.mean_momentum(sqrt_s, first[1], second[1]);
+            })};
   // Four spin states of NN, halved for pp because the protons are identical, and for np because
   // each isospin is half of it. Within one multiplet the two orders of a pair are one state.
   const double balance = (first == second ? 2 : 1) * 2.0 / spin_states;
@@ -123,7 +124,8 @@ void Excitation::add_exit(const Multiplet& first, const Multiplet& second, doubl
       const int charge_a = species_[a].charges.charge;
       const int charge_b = species_[b].charges.charge;
       ChargeState state{a, b, charge_a + charge_b, {}};
-      Reverse reverse{.exit = static_cast<int>(exits_.size())};
+      Reverse reverse{.exit = static_cast<int>(exits_.size()),
+                      .state = static_cast<int>(exit.states.size())};
       for (const int isospin : {0, 1}) {
         state.coupling[isospin] =
             squared_clebsch_gordan(species_[a].multiplet_size - 1, 2 * charge_a - 1,
@@ -142,10 +144,13 @@ void Excitation::tabulate_strengths() {
     return Curve(min_sqrt_s, max_sqrt_s, fine_step, function);
   };
   const auto ratio = [](double above, double below) { return below > 0 ? above / below : 0; };
-  single_delta_strength_ = tabulate([&](double sqrt_s) {
-    return ratio(TwoBody(sqrt_s).single_delta, exits_[0].mean_momentum(sqrt_s));
-  });
   single_delta_ = tabulate([&](double sqrt_s) { return TwoBody(sqrt_s).single_delta; });
+  for (const ChargeState& state : exits_[0].states) {
+    single_delta_strengths_.push_back(tabulate([&](double sqrt_s) {
+      return ratio(single_delta_(sqrt_s),
+                   resonances_.mean_momentum(sqrt_s, state.first, state.second));
+    }));
+  }
   for (const int isospin : {0, 1}) {
     const auto phase_space = [&](double sqrt_s) {
       double sum = 0;
@@ -158,11 +163,6 @@ void Excitation::tabulate_strengths() {
   }
 }
 
-double Excitation::strength(const Exit& exit, int isospin, double sqrt_s) const {
-  if (&exit == exits_.data()) return isospin == 1 ? single_delta_strength_(sqrt_s) : 0;
-  return exit.weight[isospin] * strength_per_weight_[isospin](sqrt_s);
-}
-
 double Excitation::cross_section(int charge, double sqrt_s) const {
   const double triplet = single_delta_(sqrt_s) + others_[1](sqrt_s);
   return charge == 1 ? (others_[0](sqrt_s) + triplet) / 2 : triplet;
@@ -170,13 +170,16 @@ double Excitation::cross_section(int charge, double sqrt_s) const {
 
 double Excitation::absorption_cross_section(int first, int second, double sqrt_s,
                                             double momentum) const {
-  const auto& [exit, factor] = reverses_[first * species_.size() + second];
+  const auto& [exit, state, factor] = reverses_[first * species_.size() + second];
   if (exit < 0) return 0;
+  double strength = exit == 0 ? factor[1] * single_delta_strengths_[state](sqrt_s) : 0;
+  for (const int isospin : {0, 1}) {
+    strength +=
+        factor[isospin] * exits_[exit].weight[isospin] * strength_per_weight_[isospin](sqrt_s);
+  }
   const double nucleon_momentum_squared =
       sqrt_s * sqrt_s / 4 - mean_nucleon_mass * mean_nucleon_mass;
-  return (factor[0] * strength(exits_[exit], 0, sqrt_s) +
-          factor[1] * strength(exits_[exit], 1, sqrt_s)) *
-         std::max(nucleon_momentum_squared, 0.0) / momentum;
+  return strength * std::max(nucleon_momentum_squared, 0.0) / momentum;
 }
 
 const Excitation::Exit* Excitation::choose_other_exit(int isospin, double sqrt_s,

@@ -53,14 +53,13 @@ class Excitation {
     Curve mean_momentum;
   };
   struct Reverse {
-    int exit = -1;
+    int exit = -1, state = 0;
     std::array<float, 2> factor{};
   };
 
   void add_exit(const Multiplet& first, const Multiplet& second, double matrix_element);
   void tabulate_strengths();
-  /// σ(NN → exit) / ⟨k⟩.
-  [[nodiscard]] double strength(const Exit& exit, int isospin, double sqrt_s) const;
+
   /// One of the exits but NΔ(1232), or null if none is open.
   [[nodiscard]] const Exit* choose_other_exit(int isospin, double sqrt_s, Random& random) const;
   bool emit(const ChargeState* state, double sqrt_s, Hadrons& products, Random& random) const;
@@ -74,7 +73,9 @@ class Excitation {
   /// Cross sections into NΔ(1232), which has isospin 1, and into all other pairs.
   Curve single_delta_;
   std::array<Curve, 2> others_;
-  Curve single_delta_strength_;
+  /// σ / ⟨k⟩ for each charge state of NΔ(1232), since their thresholds matter near the pion's.
+  std::vector<Curve> single_delta_strengths_;
+  /// σ / ⟨k⟩ of any other exit, divided by its weight.
   std::array<Curve, 2> strength_per_weight_;
 };
 

@@ -15,8 +15,8 @@ struct Row {
   NucleonCrossSections values;
 };
 
-// Rounded values of the measured curves. Below the first row they stay constant: the free cross
-// sections grow to barns there, a range that the nucleons in between would screen.
+// Rounded textbook values of the measured curves. Below the first row they stay constant: the free
+// cross sections grow to barns there, a range that the nucleons in between would screen.
 // clang-format off
 constexpr auto rows = std::to_array<Row>({
     //        pp el  pp inel  np el  np inel  NΔ   slope

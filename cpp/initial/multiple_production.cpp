@@ -15,12 +15,14 @@ constexpr double mesons_per_energy = 0.35;
 /// The root mean square of a hadron's transverse momentum, before recoil is shared out.
 constexpr double transverse_momentum = 0.6;
 /// How far new mesons reach in rapidity, where the leading hadrons are at ±1.
-constexpr double meson_rapidity_reach = 1.4;
+constexpr double meson_rapidity_reach = 1.6;
+/// Proper time, in fm/c.
 constexpr double formation_time = 0.5;
 /// The valence quarks that a leading hadron keeps: two of three, or one of two.
 constexpr double leading_baryon_share = 2.0 / 3;
 constexpr double leading_meson_share = 0.5;
 
+/// What a strange quark costs in the weights below.
 constexpr double strange_weight = 0.2;
 constexpr int max_new_mesons = 12;
 
@@ -60,7 +62,11 @@ const auto meson_flavours = std::to_array<Flavour>({{211, 1},
 int draw_poisson(double mean, Random& random) {
   const double floor = std::exp(-mean);
   int count = 0;
-  for (double product = random.uniform(); product > floor; product *= random.uniform()) ++count;
+  double product = random.uniform();
+  while (product > floor) {
+    product *= random.uniform();
+    ++count;
+  }
   return count;
 }
 

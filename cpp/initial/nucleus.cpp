@@ -10,6 +10,7 @@ namespace {
 
 using std::numbers::pi;
 
+/// In fm. With the radius below, it gives lead an rms radius of 5.4 fm.
 constexpr double surface_thickness = 0.57;
 
 class WoodsSaxon {

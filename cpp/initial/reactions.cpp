@@ -15,9 +15,9 @@ constexpr double single_delta_slope = 15;
 constexpr double other_inelastic_slope = 6;
 /// The cross section of a pair with a resonance to become another such pair. It is not measured,
 /// and is taken relative to that of pp at the same √s into all pairs but NΔ(1232).
-constexpr double repeated_excitation_share = 0.4;
+constexpr double repeated_excitation_share = 0.55;
 /// The density at which absorption on two nucleons at once, ΔNN → NNN, is as likely as on one.
-constexpr double three_body_density = 0.14;
+constexpr double three_body_density = 0.15;
 /// The elastic part of what resonances leave of a meson's cross section.
 constexpr double meson_elastic_share = 0.25;
 /// Slow pairs with a meson that form no resonance still scatter, as K⁺p does. In mb.

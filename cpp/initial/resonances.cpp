@@ -1,7 +1,9 @@
 #include "initial/resonances.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <numbers>
 
 #include "initial/choice.hpp"
 #include "initial/kinematics.hpp"
@@ -13,6 +15,10 @@ constexpr double mass_step = 0.01;
 constexpr int distribution_steps = 200;
 /// The momentum above which the centrifugal barrier is overcome: about ħ / (1 fm).
 constexpr double barrier_momentum = 0.2;
+
+/// Half of the six-point rule on (0, 1), as nodes and weights.
+constexpr std::array<std::array<double, 2>, 3> gauss_legendre{
+    {{0.0337652429, 0.0856622462}, {0.1693953068, 0.1803807865}, {0.3806904070, 0.2339569673}}};
 
 /// How a partial width grows from its threshold: as (k / m) (k^2 / (k^2 + β^2))^L.
 ///
@@ -97,7 +103,7 @@ double Resonances::spectral_function(int species, double mass) const {
   if (mass <= state.min_mass || mass > state.max_mass) return 0;
   const double damping = mass * width(species, mass);
   const double offset = mass * mass - state.mass * state.mass;
-  return mass * damping / ((offset * offset + damping * damping) * shapes_[species].area);
+  return 2 / std::numbers::pi * mass * damping / (offset * offset + damping * damping);
 }
 
 double Resonances::fraction_below(int species, double mass) const {
@@ -121,12 +127,15 @@ double Resonances::quantile(int species, double fraction) const {
 
 double Resonances::integrate(int species, double limit, auto&& function) const {
   if (!species_[species].is_broad()) return function(species_[species].mass);
-  constexpr int nodes = 6;
+
   const double open = fraction_below(species, limit);
   if (open == 0) return 0;
   double sum = 0;
-  for (int i = 0; i < nodes; ++i) sum += function(quantile(species, open * (i + 0.5) / nodes));
-  return sum * open / nodes;
+  for (const auto [node, weight] : gauss_legendre) {
+    sum += weight * (function(quantile(species, open * node)) +
+                     function(quantile(species, open * (1 - node))));
+  }
+  return sum * open * shapes_[species].area;
 }
 
 double Resonances::mean_momentum(double sqrt_s, int first, int second) const {

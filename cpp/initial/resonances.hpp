@@ -28,9 +28,10 @@ class Resonances {
   [[nodiscard]] double width(int species, double mass) const {
     return shapes_[species].width(mass);
   }
-  /// The mass distribution of a broad state: a relativistic Breit-Wigner, of unit area.
+  /// The mass distribution of a broad state: a relativistic Breit-Wigner. Its area is not
+  /// scaled to one, which would lift the peak of fusion above the unitarity limit.
   [[nodiscard]] double spectral_function(int species, double mass) const;
-  /// The momentum of a pair in its rest frame, averaged over both mass distributions. Masses that
+  /// The momentum of a pair in its rest frame, integrated over both mass distributions. Masses that
   /// do not fit count as zero.
   [[nodiscard]] double mean_momentum(double sqrt_s, int first, int second) const;
 

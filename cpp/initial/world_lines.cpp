@@ -26,7 +26,7 @@ constexpr int lanes = WorldLines::lanes;
 /// 1 << lane. Processors before AVX2 cannot shift each lane by its own count.
 constexpr auto lane_bits = [] {
   std::array<unsigned, lanes> bits{};
-  for (int i = 0; i < lanes; ++i) bits[i] = 1U << i;
+  for (unsigned i = 0; i < lanes; ++i) bits[i] = 1U << i;
   return bits;
 }();
 
@@ -93,7 +93,7 @@ SPINODAL_WIDE_LOOP float sum_in_phase_space(std::span<const Block> blocks, const
       const float seen_energy = probe.gamma * own_energy - probe.boost.dot(momentum);
       const float seen_squared =
           seen_energy * seen_energy - own_energy * own_energy + momentum.dot(momentum);
-      const int counts = static_cast<int>(block.ids[i] != ignored[0]) &
+      const int counts = static_cast<int>(block.ids[i] != ignored[0]) *
                          static_cast<int>(block.ids[i] != ignored[1]);
       sums[i] += probe.nearness(block, i, cell_radius) * bump(seen_squared, cell_momentum) *
                  static_cast<float>(counts);
