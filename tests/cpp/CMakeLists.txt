@@ -5,3 +5,8 @@ function(spinodal_test name)
 endfunction()
 
 spinodal_test(common)
+spinodal_test(agenda)
+spinodal_test(kinematics)
+spinodal_test(nucleus)
+spinodal_test(reactions)
+spinodal_test(world_lines)
