@@ -42,6 +42,7 @@ void bind_fluid(py::module_& module);
 void bind_surface(py::module_& module);
 void bind_hadrons(py::module_& module);
 void bind_initial(py::module_& module);
+void bind_sampler(py::module_& module);
 void bind_settings(py::module_& module);
 
 }  // namespace spinodal::bindings

@@ -20,4 +20,5 @@ PYBIND11_MODULE(_core, module) {
   bind_initial(module);
   bind_surface(module);
   bind_fluid(module);
+  bind_sampler(module);
 }

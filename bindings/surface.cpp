@@ -9,14 +9,13 @@ void bind_surface(py::module_& module) {
                           position.z, "z", normal.t, "dsigma0", normal.x, "dsigmax", normal.y,
                           "dsigmay", normal.z, "dsigmaz", velocity.t, "u0", velocity.x, "ux",
                           velocity.y, "uy", velocity.z, "uz", energy_density, "energy_density",
-                          density, "rest_density", energy, "energy");
+                          density, "rest_density", energy, "energy", size, "size");
   module.attr("element_dtype") = py::dtype::of<SurfaceElement>();
 
   py::class_<Surface>(module, "Surface")
       .def(py::init([](const Array<SurfaceElement>& elements, std::array<int, 3> charges) {
         const auto given = to_span(elements);
         return Surface{.elements = {given.begin(), given.end()},
-                       .element_size = {},
                        .charges = {charges[0], charges[1], charges[2]},
                        .spectators = {}};
       }))

@@ -9,12 +9,6 @@
 namespace spinodal {
 namespace {
 
-/// Half as long along the beam, where the velocity changes fastest.
-Index patch_shape(double size, double spacing) {
-  const auto cells = [&](double length) { return std::max<int>(std::lround(length / spacing), 1); };
-  return {cells(size), cells(size), cells(size / 2)};
-}
-
 CellBox dense_box(const Frame& frame, float threshold) {
   CellBox box;
   const int length = frame.cells.length(0);
@@ -54,15 +48,10 @@ FourVector four_velocity(double x, double y, double z) {
 }  // namespace
 
 SurfaceFinder::SurfaceFinder(const Lattice& lattice, const FluidParameters& parameters)
-    : spacing_(lattice.spacing), freeze_out_(parameters.freeze_out_energy_density),
-      patch_shape_(patch_shape(parameters.surface_patch, lattice.spacing)),
+    : spacing_(lattice.spacing),
+      freeze_out_(parameters.freeze_out_energy_density),
       patch_duration_(parameters.surface_patch),
-      merger_(patch_shape_) {
-  surface_.element_size = FourVector{0, 1.0 * patch_shape_[0], 1.0 * patch_shape_[1],
-                                     1.0 * patch_shape_[2]} *
-                          lattice.spacing;
-  surface_.element_size.t = surface_.element_size.x;
-}
+      merger_(lattice.spacing, parameters.surface_patch) {}
 
 void SurfaceFinder::add_initial_slice(const Frame& part) {
   const Lattice& lattice = part.lattice;

@@ -36,7 +36,6 @@ class SurfaceFinder {
 
   double spacing_;
   float freeze_out_;
-  Index patch_shape_;
   double patch_duration_;
   Merger merger_;
   /// When the merger was last flushed.

@@ -1,18 +1,40 @@
 #include "surface/merger.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace spinodal {
 
+namespace {
+
+/// Patches double in size below each of these energy densities, in GeV/fm³.
+const std::array thin_energies{getenv("T1")?atof(getenv("T1")):0.1, getenv("T2")?atof(getenv("T2")):0.003};
+
+int whole_cells(double length) { return std::max<int>(std::lround(length), 1); }
+
+}  // namespace
+
+Merger::Merger(double spacing, double size)
+    : spacing_(spacing),
+      merging_(size > 0),
+      patch_shape_{whole_cells(size / spacing), whole_cells(size / spacing),
+                   whole_cells(size / 2 / spacing)} {}
+
 void Merger::add(const Index& cell, const Piece& piece) {
   const double volume = dot(piece.velocity, piece.normal);
-  const Index patch{floor_divide(cell[0], patch_shape_[0]), floor_divide(cell[1], patch_shape_[1]),
-                    floor_divide(cell[2], patch_shape_[2])};
-  const std::uint64_t key = key_of(patch) << 1U | (volume < 0 ? 1U : 0U);
+  unsigned doublings = 0;
+  for (const double thin : thin_energies) doublings += merging_ && piece.energy_density < thin ? 1 : 0;
+  Index patch;
+  for (int axis = 0; axis < 3; ++axis) {
+    patch[axis] = floor_divide(cell[axis], patch_shape_[axis] << doublings);
+  }
+  const std::uint64_t key = key_of(patch) << 3U | doublings << 1U | (volume < 0 ? 1U : 0U);
   if (sums_.empty() || key != last_key_) {
     last_key_ = key;
     last_slot_ = slots_.try_emplace(key, sums_.size()).first->second;
-    if (last_slot_ == sums_.size()) sums_.emplace_back();
+    if (last_slot_ == sums_.size()) {
+      sums_.emplace_back().size = (patch_shape_[0] << doublings) * spacing_;
+    }
   }
   Sums& sums = sums_[last_slot_];
   sums.weighted_position += piece.position * volume;
@@ -36,7 +58,8 @@ void Merger::flush(std::vector<SurfaceElement>& elements) {
          .velocity = velocity,
          .energy_density = mass / sums.volume,
          .density = sums.baryon_number / sums.volume,
-         .energy = sums.energy});
+         .energy = sums.energy,
+         .size = sums.size});
   }
   sums_.clear();
   slots_.clear();

@@ -19,8 +19,9 @@ class Merger {
     double energy_density, density, pressure;
   };
 
-  /// A patch has this many cells along each axis.
-  explicit Merger(const Index& patch_shape) : patch_shape_(patch_shape) {}
+  /// A patch is about `size` wide, and half as long along the beam, where the velocity changes
+  /// fastest. Thin matter, which holds few hadrons, gets larger patches. Size zero merges nothing.
+  Merger(double spacing, double size);
 
   void add(const Index& cell, const Piece& piece);
   /// Appends the elements of the pieces added so far, and forgets those.
@@ -29,9 +30,12 @@ class Merger {
  private:
   struct Sums {
     FourVector weighted_position, normal, momentum;
-    double volume = 0, baryon_number = 0, energy = 0;
+    double volume = 0, baryon_number = 0, energy = 0, size = 0;
   };
 
+  double spacing_;
+  bool merging_;
+  /// In cells.
   Index patch_shape_;
   std::unordered_map<std::uint64_t, std::size_t> slots_;
   std::vector<Sums> sums_;

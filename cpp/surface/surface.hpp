@@ -15,6 +15,8 @@ struct SurfaceElement {
   double energy_density, density;
   /// The fluid's T^{0μ} dσ_μ, which includes the work of its pressure.
   double energy;
+  /// The extent in x, y and, unless it is part of the initial slice, t. In z it is half of that.
+  double size;
 
   /// The rest-frame volume that leaves. It is negative where matter enters the dense region.
   [[nodiscard]] double volume() const { return dot(velocity, normal); }
@@ -25,8 +27,6 @@ struct SurfaceElement {
 /// that is below the freeze-out density, and the boundary of all matter above it.
 struct Surface {
   std::vector<SurfaceElement> elements;
-  /// The extent of an element along each axis. Those of the initial slice have no duration.
-  FourVector element_size;
   /// When the last dense matter was gone, or zero if there never was any.
   double end_time = 0;
   /// The participants' totals.

@@ -45,7 +45,8 @@ class Surface:
 
         The fields are ``t x y z``, the outward normal ``dsigma0 dsigmax dsigmay dsigmaz`` (fm³,
         index up), the four-velocity ``u0 ux uy uz``, the rest-frame ``energy_density`` and
-        ``rest_density``, and the ``energy`` that flows through.
+        ``rest_density``, the ``energy`` that flows through, and the ``size`` in fm over which its
+        hadrons are spread.
         """
         return self._core.elements
 
