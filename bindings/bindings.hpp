@@ -37,7 +37,15 @@ auto without_gil(auto&& work) {
   return work();
 }
 
+/// Lets Ctrl-C through while the GIL is released.
+inline void check_signals() {
+  const py::gil_scoped_acquire held;
+  if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+}
+
 void bind_eos(py::module_& module);
+void bind_event(py::module_& module);
+void bind_features(py::module_& module);
 void bind_fluid(py::module_& module);
 void bind_surface(py::module_& module);
 void bind_hadrons(py::module_& module);

@@ -73,7 +73,7 @@ void bind_fluid(py::module_& module) {
          std::optional<double> until, std::vector<double> snapshots,
          std::optional<double> image_time, std::string kernels, int threads) {
         return evolve(fluid, eos.table(), settings.fluid,
-                      {until, std::move(snapshots), image_time, std::move(kernels), threads});
+                      {until, std::move(snapshots), image_time, std::move(kernels), threads, check_signals});
       },
       ReleaseGil());
 }

@@ -21,4 +21,6 @@ PYBIND11_MODULE(_core, module) {
   bind_surface(module);
   bind_fluid(module);
   bind_sampler(module);
+  bind_features(module);
+  bind_event(module);
 }

@@ -1,1 +1,1 @@
-target_sources(spinodal PRIVATE settings.cpp)
+target_sources(spinodal PRIVATE settings.cpp simulator.cpp)

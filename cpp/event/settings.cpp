@@ -24,7 +24,7 @@ void for_each_setting(auto& s, auto&& visit) {
   visit("target", s.target, Nuclide(), "the nucleus that moves towards -z");
   visit("impact_parameter", s.impact_parameter, Interval(Range(0.0, 30.0, "fm")),
         "fixed, or drawn from a range uniformly in area");
-  visit("initial", s.initial, Choice({"cascade"}), "the source of the initial state");
+  visit("initial", s.initial, Choice({"cascade", "urqmd"}), "the source of the initial state");
   visit("eos", s.eos, ListOf(Choice({"spinodal", "maxwell"})),
         "the equations of state that evolve each initial state");
   visit("spacing", s.smearing.spacing, Range(0.02, 1.0, "fm"), "the size of a fluid cell");
@@ -40,7 +40,7 @@ void for_each_setting(auto& s, auto&& visit) {
         "the size over which surface elements are merged; 0 merges none");
   visit("test_particles", s.test_particles, ListOf(Range(1, 10'000)),
         "hadrons sampled per real one");
-  visit("samples", s.samples, Range(0, 100'000), "samples per surface and test-particle number");
+  visit("samples", s.samples, Range(1, 100'000), "samples per surface and test-particle number");
   visit("keep", s.keep, ListOf(Choice({"particles", "primordial", "surface"}), 0),
         "the bulky outputs to store");
 }

@@ -118,6 +118,7 @@ class Evolution {
       const double steps_left = steps_within(end - time_, solver_.max_step());
       const double duration = (end - time_) / steps_left;
       solver_.step(duration);
+      if (options_.on_step) options_.on_step();
       time_ = steps_left > 1 ? time_ + duration : end;
       // The surface's cells are at most as long in time as in space.
       if (finder_ && (time_ == end || time_ + duration > finder_->time() + fluid_.lattice.spacing +

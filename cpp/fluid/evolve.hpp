@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,6 +24,8 @@ struct EvolveOptions {
   /// "auto", "scalar", or one of available_instruction_sets().
   std::string kernels = "auto";
   int threads = 1;
+  /// Called at every time step. It may throw to abandon the evolution.
+  std::function<void()> on_step;
 };
 
 /// The fluid as a whole at one time.

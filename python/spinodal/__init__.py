@@ -1,7 +1,57 @@
 """Nuclear collisions with spinodal baryon clumping, from two nuclei to hadrons."""
 
-from spinodal.decays import decay
-from spinodal.fluid import Fluid, evolve
-from spinodal.sampling import sample
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-__all__ = ["Fluid", "decay", "evolve", "sample"]
+if TYPE_CHECKING:
+    from spinodal import eos, features, hadrons, initial, sampling, settings
+    from spinodal.decays import decay
+    from spinodal.fluid import Fluid, evolve
+    from spinodal.particles import Particles
+    from spinodal.runs.generate import generate
+    from spinodal.runs.reader import open_run
+    from spinodal.sampling import sample
+    from spinodal.surface import Surface
+
+__all__ = [
+    "Fluid",
+    "Particles",
+    "Surface",
+    "decay",
+    "eos",
+    "evolve",
+    "features",
+    "generate",
+    "hadrons",
+    "initial",
+    "open_run",
+    "sample",
+    "sampling",
+    "settings",
+]
+
+# Everything loads on first use, so that the command line starts without NumPy.
+_HOMES = {
+    "Fluid": "fluid",
+    "Particles": "particles",
+    "Surface": "surface",
+    "decay": "decays",
+    "evolve": "fluid",
+    "generate": "runs.generate",
+    "open_run": "runs.reader",
+    "sample": "sampling",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name == "__version__":
+        return import_module("importlib.metadata").version(__name__)
+    if name in _HOMES:
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    if name in __all__:
+        return import_module(f"{__name__}.{name}")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

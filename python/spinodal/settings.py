@@ -2,7 +2,10 @@
 
 import json
 import math
+import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -21,10 +24,32 @@ def resolve(given: Mapping[str, object]) -> dict[str, Any]:
     return resolved
 
 
+def load(path: Path) -> dict[str, Any]:
+    """Read a TOML file of settings, without checking them."""
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise ValueError(f"{path} is not a TOML file in UTF-8: {error}") from None
+
+
+def parse_value(text: str) -> object:
+    """Read a value as typed on a command line: ``0.4``, ``Au``, ``2,3.5`` or ``[0, 3.4]``."""
+    items = [item.strip().strip("\"'") for item in text.strip().strip("[]()").split(",")]
+    values = [_number_or_text(item) for item in items if item]
+    return values[0] if len(values) == 1 else values
+
+
 def describe() -> list[dict[str, Any]]:
     """Return the ``key``, ``default``, ``allowed`` values and ``meaning`` of each setting."""
     rows: list[dict[str, Any]] = json.loads(_core.Settings.describe())
     return rows
+
+
+def _number_or_text(text: str) -> object:
+    for kind in (int, float):
+        with suppress(ValueError):
+            return kind(text)
+    return text
 
 
 def _plain(value: object) -> object:

@@ -1,0 +1,1 @@
+target_sources(spinodal PRIVATE pair_histogram.cpp)
