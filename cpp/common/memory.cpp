@@ -1,14 +1,26 @@
 #include "common/memory.hpp"
 
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
 #include <fstream>
+#include <new>
 #include <sstream>
 #include <stdexcept>
 
 namespace spinodal {
+
+void* allocate_huge_pages(std::size_t bytes) {
+  bytes = (bytes + huge_page_bytes - 1) / huge_page_bytes * huge_page_bytes;
+  void* const memory = std::aligned_alloc(huge_page_bytes, bytes);
+  if (memory == nullptr) throw std::bad_alloc();
+#ifdef MADV_HUGEPAGE
+  madvise(memory, bytes, MADV_HUGEPAGE);
+#endif
+  return memory;
+}
 
 double memory_limit() {
   static const double limit = [] {

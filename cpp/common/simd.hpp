@@ -66,8 +66,8 @@ inline int to_integer(double x) { return static_cast<int>(x); }
 inline double to_real(int i) { return i; }
 /// The lowest bit of a float, as 0 or 1.
 inline double flag(double x) { return std::bit_cast<std::uint32_t>(static_cast<float>(x)) & 1U; }
-inline void gather_quads(const float* table, int index, double (&quad)[4]) {
-  std::copy_n(table + 4 * index, 4, quad);
+inline void gather_quads(const float* table, const std::uint32_t* at, double (&quad)[4]) {
+  std::copy_n(table + *at, 4, quad);
 }
 
 #if defined(__AVX512F__)
@@ -124,15 +124,10 @@ inline double largest(Floats x) {
   return most;
 }
 
-/// quad[k][lane] = table[4 index[lane] + k]: one 16-byte load a lane, then a transposition, which
+/// quad[k][lane] = table[at[lane] + k]: one 16-byte load a lane, then a transposition, which
 /// is several times faster than four hardware gathers.
-inline void gather_quads(const float* table, Ints index, Floats (&quad)[4]) {
+inline void gather_quads(const float* table, const std::uint32_t* at, Floats (&quad)[4]) {
   using Quad = float __attribute__((vector_size(16)));
-  std::uint32_t at[lanes<Floats>];
-  index *= 4;
-  std::memcpy(at, &index, sizeof at);
-  // Extracting lanes from a register is slower than reading them back from memory.
-  asm("" : "+m"(at));
   const auto of_lane = [&](int lane) {
     Quad entry;
     std::memcpy(&entry, table + at[lane], sizeof entry);

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
+#include <cstring>
 
+#include "common/memory.hpp"
 #include "common/simd.hpp"
 #include "eos/free_energy.hpp"
 
@@ -27,31 +28,51 @@ class PressureTable {
 
   explicit PressureTable(const FreeEnergy& free_energy);
 
+  /// Where a state is in the table.
+  template <class V>
+  struct Place {
+    V energy_density, x, column, row;
+    /// The offset of each lane's cell.
+    std::uint32_t cells[simd::lanes<V>];
+  };
+
   /// For energy_density > 0. V is double or a vector of floats.
   template <class V>
   [[nodiscard]] Value<V> look_up(V energy_density, V density) const {
-    using simd::splat;
-    const V root = simd::sqrt(energy_density);
-    const V inverse = splat<V>(1) / (energy_density * (splat<V>(1) + root));
-    const V x = energy_density * root * inverse;
-    const V y = simd::abs(density) * (splat<V>(1) + root) * inverse;
-    // A NaN comes out of min as its second argument, so the index is always inside the table.
-    const V column = simd::min(x * splat<V>(columns / max_x), splat<V>(columns));
-    const V row = simd::min(y * splat<V>(rows_per_y_), splat<V>(rows));
-    const auto i = simd::to_integer(column);
-    const auto j = simd::to_integer(row);
-    const V across = column - simd::to_real(i);
-    const V up = row - simd::to_real(j);
+    Place<V> place;
+    locate(energy_density, density, place);
+    return read(place);
+  }
 
+  /// The two halves of look_up. Locating many states before reading any hides the cache's misses.
+  template <class V>
+  void locate(V energy_density, V density, Place<V>& place) const {
+    using simd::splat;
+    const V inverse_root = simd::inverse_sqrt(energy_density);
+    const V y = simd::abs(density) * inverse_root * inverse_root;
+    place.energy_density = energy_density;
+    place.x = splat<V>(1) / (splat<V>(1) + inverse_root);
+    // A NaN comes out of min as its second argument, so the cell is always inside the table.
+    place.column = simd::min(place.x * splat<V>(columns / max_x), splat<V>(columns));
+    place.row = simd::min(y * splat<V>(rows_per_y_), splat<V>(rows));
+    const auto cells = 4 * (simd::to_integer(place.column) * (rows + 1) + simd::to_integer(place.row));
+    std::memcpy(place.cells, &cells, sizeof cells);
+  }
+
+  template <class V>
+  [[nodiscard]] Value<V> read(const Place<V>& place) const {
+    using simd::splat;
     V c[4];
-    simd::gather_quads(cells_.data(), i * (rows + 1) + j, c);
+    simd::gather_quads(cells_.data(), place.cells, c);
+    const V across = place.column - simd::to_real(simd::to_integer(place.column));
+    const V up = place.row - simd::to_real(simd::to_integer(place.row));
     const V by_column = c[1] + c[3] * up;
     const V by_row = c[2] + c[3] * across;
     const V ratio = c[0] + c[2] * up + by_column * across;
     // Along an isentrope dρ/ρ = dε/(ε + p), so ε dy/dε = -y p/(ε + p), and ε dx/dε = x (1 - x)/2.
-    const V slope = column * (splat<V>(0.5) - splat<V>(0.5) * x) * by_column -
-                    row * by_row * ratio / (splat<V>(1) + ratio);
-    return {ratio * energy_density, ratio + slope, simd::flag(c[0])};
+    const V slope = place.column * (splat<V>(0.5) - splat<V>(0.5) * place.x) * by_column -
+                    place.row * by_row * ratio / (splat<V>(1) + ratio);
+    return {ratio * place.energy_density, ratio + slope, simd::flag(c[0])};
   }
 
   [[nodiscard]] std::uint64_t checksum() const;
@@ -63,7 +84,7 @@ class PressureTable {
   double rows_per_y_;
   /// Four numbers a cell: the corner's value, its two slopes and the twist. The lowest bit of the
   /// first marks a cell that is off the table, which saves the fluid a second look-up.
-  std::vector<float> cells_;
+  HugeVector<float> cells_;
 };
 
 }  // namespace spinodal

@@ -9,11 +9,10 @@ namespace spinodal {
 namespace {
 
 /// Coarse cells above this share of the freeze-out density are refined, and so are their neighbours.
-const double refinement_threshold = getenv("THETA") ? atof(getenv("THETA")) : 0.8;
-const int margin = getenv("MARGIN") ? atoi(getenv("MARGIN")) : 1;
+constexpr double refinement_threshold = 0.9;
 
 /// Frozen-out matter has a low speed of sound, so the coarse level takes longer steps for its size.
-const double coarse_courant = getenv("CC") ? atof(getenv("CC")) : 0.5;
+constexpr double coarse_courant = 0.5;
 
 Lattice doubled(Lattice lattice) {
   lattice.spacing *= 2;
@@ -187,7 +186,7 @@ class AdaptiveSolver final : public Solver {
         while (first < last && energy[first] <= threshold_) ++first;
         while (first < last && energy[last - 1] <= threshold_) --last;
         const CellBox dense{{row[0] + first, row[1], row[2]}, {row[0] + last, row[1] + 1, row[2] + 1}};
-        blocks_of_cells(child_cells(dense.grown(margin))).for_each([&](const Index& position) {
+        blocks_of_cells(child_cells(dense.grown(1))).for_each([&](const Index& position) {
           wanted_.insert(position);
         });
         energy += block_stride[1];
@@ -201,7 +200,7 @@ class AdaptiveSolver final : public Solver {
     for (const Index& position : wanted_) {
       Block<Real>& block = fine_.grid().at(position);
       if (block.role == BlockRole::evolved) continue;
-      std::ranges::copy(refined(cells_of_block(position), frame_fields::conserved).values,
+      std::copy_n(refined(cells_of_block(position), frame_fields::conserved)[0], conserved::count * block_cells,
                         block.conserved.values);
       fine_.grid().set_role(block, BlockRole::evolved);
       Block<Real>& parent = parent_of(position);

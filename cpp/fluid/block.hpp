@@ -128,8 +128,13 @@ struct Block {
   /// Behind a closed face stands a block of vacuum, and nothing flows through it.
   std::array<const Block*, 6> neighbours{};
   std::array<bool, 6> open{};
+  /// The evolved block that is updated after this one, or else this one.
+  const Block* next = this;
   /// Bit x + 2y + 4z is set where a finer block covers that eighth of this one.
   unsigned covered = 0;
+  /// The seams between fine and coarse cells that it takes part in: at most six for each eighth.
+  std::array<int, 48> seams{};
+  int seam_count = 0;
   BlockReport report;
 };
 

@@ -21,7 +21,7 @@ V x_indices(int i) {
 /// conserved fields and guess(i) the pressure to start from.
 template <class V>
 void recover_level(Block<Lane<V>>& block, int level, const StepConstants& constants, auto&& state,
-                   auto&& guess) {
+                   auto&& guess, auto&& meanwhile) {
   constexpr int vectors = block_cells / lanes<V>;
   constexpr int max_iterations = 12;
   scheme::Recovery<V> cells[vectors];
@@ -33,8 +33,10 @@ void recover_level(Block<Lane<V>>& block, int level, const StepConstants& consta
   }
   for (int iteration = 0, left = vectors; left > 0 && iteration < max_iterations; ++iteration) {
     const int count = std::exchange(left, 0);
+    for (int next = 0; next < count; ++next) cells[pending[next]].locate(*constants.table);
     for (int next = 0; next < count; ++next) {
       const int k = pending[next];
+      meanwhile(k * lanes<V>);
       pending[left] = k;
       left += cells[k].improve(*constants.table) ? 0 : 1;
     }
@@ -64,7 +66,7 @@ template <class V>
     return fields;
   };
   recover_level<V>(block, 0, constants, state,
-                   [&](int i) { return uniform_pressure<V>(block, 0, i); });
+                   [&](int i) { return uniform_pressure<V>(block, 0, i); }, [](int) {});
   block.primitives[1] = block.primitives[0];
 }
 
@@ -97,6 +99,10 @@ void advance(Block<Lane<V>>& block, const StepConstants& constants, BlockFluxes<
   // The level that is overwritten is the older one, so the guess extrapolates in time.
   recover_level<V>(block, 1 - from, constants, state, [&](int i) {
     return splat<V>(2) * uniform_pressure<V>(block, from, i) - uniform_pressure<V>(block, 1 - from, i);
+  }, [&](int i) {
+    if (i % 16 != 0) return;
+    prefetch<16 * primitive::at_faces>(block.next->primitives[from][0] + i * primitive::at_faces);
+    prefetch<16 * primitive::at_faces>(block.next->neighbours[1]->primitives[from][0] + i * primitive::at_faces);
   });
 }
 
@@ -128,6 +134,11 @@ template <class V>
 
 #pragma GCC unroll 16
   for (int i = 0; i < block_cells; i += lanes<V>) {
+    for (const int field : {primitive::energy, primitive::density, primitive::total_ratio, primitive::uniform_ratio, primitive::lab_density}) {
+      prefetch<1>(block.next->primitives[level][field] + i);
+    }
+    prefetch<1>(block.next->neighbours[3]->primitives[level][primitive::lab_density] + i);
+    prefetch<1>(block.next->neighbours[5]->primitives[level][primitive::lab_density] + i);
     const int row = i - i % block_shape[0];
     const V x = x_indices<V>(i);
     V sum = (x == V{} ? splat<V>(beyond[0][row + last_x]) : load<V>(own + i - 1)) +

@@ -2,8 +2,8 @@
 
 #include <optional>
 #include <span>
-#include <vector>
 
+#include "common/memory.hpp"
 #include "common/particle.hpp"
 #include "fluid/block.hpp"
 #include "fluid/parameters.hpp"
@@ -30,7 +30,7 @@ struct Fluid {
   /// Without a box, the fluid is surrounded by vacuum and its grid follows it.
   std::optional<Box> box;
   /// Each covers one block. A box holds (ε, ρ, uⁱ), and any other fluid (T⁰⁰, N⁰, T⁰ⁱ).
-  std::vector<Patch> patches;
+  HugeVector<Patch> patches;
   /// What the hadrons from this fluid must add up to.
   Charges charges;
   Particles spectators;

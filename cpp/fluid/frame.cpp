@@ -2,11 +2,39 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "common/memory.hpp"
 
 namespace spinodal {
 namespace {
+
+using Quad = float __attribute__((vector_size(16)));
+
+/// One fine row from the four coarse rows around it. A fine cell lies a quarter of the way from its
+/// parent's centre to the nearest other one. This reads one value beyond the last one used.
+void interpolate_row(const float* parents, std::ptrdiff_t beside, std::ptrdiff_t above, int length,
+                     float* fine) {
+  const auto columns = [&](int x) {
+    const auto load = [&](std::ptrdiff_t offset) {
+      Quad values;
+      std::memcpy(&values, parents + x + offset, sizeof values);
+      return values;
+    };
+    return (9 * load(0) + 3 * (load(beside) + load(above)) + load(beside + above)) / 64;
+  };
+  for (int x = 0; x < length; x += 4) {
+    // The parents of these four cells are the middle two columns.
+    const Quad around = columns(x / 2 - 1);
+    const Quad cells = 3 * __builtin_shufflevector(around, around, 1, 1, 2, 2) +
+                       __builtin_shufflevector(around, around, 0, 2, 1, 3);
+    if (x + 4 > length) {
+      std::memcpy(fine + x, &cells, sizeof cells / 2);
+    } else {
+      std::memcpy(fine + x, &cells, sizeof cells);
+    }
+  }
+}
 
 /// Shifts each eight cells to their parent's value. With `keep_sign`, their differences shrink
 /// where they would otherwise cross zero.
@@ -37,7 +65,8 @@ Frame::Frame(const Lattice& on, const CellBox& over, std::span<const int> holdin
     : lattice(on), cells(over), fields(holding) {
   require_grid_memory(1.0 * sizeof(float) * fields.size() * cells.size(), lattice.spacing,
                       "a copy of the grid");
-  values.resize(fields.size() * cells.size());
+  // The spare value lets interpolate read whole vectors.
+  values.resize(fields.size() * cells.size() + 1);
 }
 
 CellBox parent_cells(const CellBox& cells) {
@@ -50,38 +79,26 @@ CellBox parent_cells(const CellBox& cells) {
   return parents;
 }
 
-void interpolate(const Frame& coarse, int place, const CellBox& cells, float* fine) {
+void interpolate(const Frame& coarse, const CellBox& cells, float* fine, std::size_t field_stride) {
   const std::ptrdiff_t row = coarse.cells.length(0);
   const std::ptrdiff_t plane = row * coarse.cells.length(1);
-  const int pairs = cells.length(0) / 2;
-  const float* const first = coarse[place] + coarse.cells.offset(parent_cells(cells).low);
-  for (int z = 0; z < cells.length(2); ++z) {
-    for (int y = 0; y < cells.length(1); ++y, fine += 2 * pairs) {
-      // A cell lies a quarter of the way from its parent's centre to the nearest other one.
-      const float* const parent = first + y / 2 * row + z / 2 * plane;
-      const std::ptrdiff_t beside = y % 2 == 0 ? -row : row;
-      const std::ptrdiff_t above = z % 2 == 0 ? -plane : plane;
-      const auto column = [&](int x) {
-        return 9 * parent[x] + 3 * (parent[x + beside] + parent[x + above]) +
-               parent[x + beside + above];
-      };
-      float before = column(-1);
-      float here = column(0);
-      for (int x = 0; x < pairs; ++x) {
-        const float after = column(x + 1);
-        fine[2 * x] = (3 * here + before) / 64;
-        fine[2 * x + 1] = (3 * here + after) / 64;
-        before = here;
-        here = after;
+  const std::size_t field = coarse.cells.size();
+  const Index length{cells.length(0), cells.length(1), cells.length(2)};
+  const float* const first = coarse[0] + coarse.cells.offset(parent_cells(cells).low);
+  for (int z = 0; z < length[2]; ++z) {
+    for (int y = 0; y < length[1]; ++y, fine += length[0]) {
+      for (std::size_t place = 0; place < coarse.fields.size(); ++place) {
+        interpolate_row(first + place * field + y / 2 * row + z / 2 * plane, y % 2 == 0 ? -row : row,
+                        z % 2 == 0 ? -plane : plane, length[0], fine + place * field_stride);
       }
     }
   }
 }
 
 void refine(const Frame& coarse, Frame& fine) {
-  if (fine.cells.size() == 0) return;
+  if (fine.cells.empty()) return;
+  interpolate(coarse, fine.cells, fine[0], fine.cells.size());
   for (std::size_t place = 0; place < fine.fields.size(); ++place) {
-    interpolate(coarse, place, fine.cells, fine[place]);
     const int field = fine.fields[place] - frame_fields::first_conserved;
     if (field >= 0) conserve(coarse, place, field < conserved::momentum, fine);
   }

@@ -52,11 +52,11 @@ struct Frame {
 /// The cells of twice the size that hold these.
 CellBox parent_cells(const CellBox& cells);
 
-/// Interpolates a field of `coarse` trilinearly to `cells` of half the size, whose bounds are even.
+/// Interpolates every field of `coarse` trilinearly to `cells` of half the size, whose bounds are even.
 /// The frame must reach one cell beyond their parents. `fine` has x running fastest.
-void interpolate(const Frame& coarse, int place, const CellBox& cells, float* fine);
+void interpolate(const Frame& coarse, const CellBox& cells, float* fine, std::size_t field_stride);
 
-/// The same for a whole frame. Each eight cells of a conserved field average to their parent, and
+/// The same into a frame. Each eight cells of a conserved field average to their parent, and
 /// keep the sign of its T⁰⁰ and N⁰.
 void refine(const Frame& coarse, Frame& fine);
 

@@ -1,7 +1,5 @@
 #include "fluid/grid.hpp"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <new>
 
@@ -9,9 +7,6 @@
 
 namespace spinodal {
 namespace {
-
-/// Blocks come in chunks of one huge page, which spares most page faults and misses of the TLB.
-constexpr std::size_t chunk_bytes = 2U << 20U;
 
 template <int face, class Real>
 bool presses_on(const Block<Real>& block, Real threshold) {
@@ -33,13 +28,9 @@ Grid<Real>::Grid(const Lattice& lattice) : lattice_(lattice), vacuum_(allocate()
 template <class Real>
 Block<Real>* Grid<Real>::allocate() {
   if (spare_.empty()) {
-    require_grid_memory((chunks_.size() + 1.0) * chunk_bytes, lattice_.spacing, "the growing grid");
-    void* const chunk = chunks_.emplace_back(std::aligned_alloc(chunk_bytes, chunk_bytes)).get();
-    if (chunk == nullptr) throw std::bad_alloc();
-#ifdef MADV_HUGEPAGE
-    madvise(chunk, chunk_bytes, MADV_HUGEPAGE);
-#endif
-    for (std::size_t i = chunk_bytes / sizeof(Block<Real>); i-- > 0;) {
+    require_grid_memory((chunks_.size() + 1.0) * huge_page_bytes, lattice_.spacing, "the growing grid");
+    void* const chunk = chunks_.emplace_back(allocate_huge_pages(huge_page_bytes)).get();
+    for (std::size_t i = huge_page_bytes / sizeof(Block<Real>); i-- > 0;) {
       spare_.push_back(static_cast<Block<Real>*>(chunk) + i);
     }
   }
@@ -98,7 +89,10 @@ void Grid<Real>::list_evolved() {
   }
   std::ranges::stable_sort(places);
   evolved_.clear();
-  for (const auto& place : places) evolved_.push_back(place.second);
+  for (const auto& [place, block] : places) {
+    if (!evolved_.empty()) evolved_.back()->next = block;
+    block->next = evolved_.emplace_back(block);
+  }
 }
 
 template <class Real>

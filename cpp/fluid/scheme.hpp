@@ -96,7 +96,7 @@ struct Tally {
 };
 
 /// Solves p = p(ε, ρ), with v = |T⁰ⁱ|/(T⁰⁰ + p), ε = T⁰⁰ - |T⁰ⁱ| v and ρ = N⁰ √(1 - v²), by
-/// Newton's method. It comes in three parts so that a caller can overlap many cells' long chains.
+/// Newton's method. It comes in parts so that a caller can overlap many cells' long chains.
 template <class V>
 class Recovery {
  public:
@@ -119,13 +119,17 @@ class Recovery {
     set_pressure(min(pressure_guess, total_));
   }
 
-  /// One Newton step. Returns whether it was small enough to be the last in every lane.
+  void locate(const PressureTable& table) {
+    table.locate(energy_, baryons_ * simd::sqrt(splat<V>(1) - speed_squared_), place_);
+  }
+
+  /// One Newton step, after locate. Returns whether it was small enough to be the last in every lane.
   bool improve(const PressureTable& table) {
     // The relative change of ε. The error that is left is of the order of its square.
     constexpr double tolerance = 3e-3;
     const V one = splat<V>(1);
     const V speed_squared = speed_squared_;
-    matter_ = table.look_up(energy_, baryons_ * simd::sqrt(one - speed_squared));
+    matter_ = table.read(place_);
     const V step =
         (matter_.pressure - pressure_) / (one - speed_squared * min(matter_.sound_speed_squared, one));
     const V error = simd::abs(step) * speed_squared * filled_;
@@ -172,6 +176,7 @@ class Recovery {
 
   V filled_, total_, baryons_, momentum_[3], momentum_squared_;
   V pressure_, inverse_enthalpy_, speed_squared_, energy_;
+  PressureTable::Place<V> place_;
   PressureTable::Value<V> matter_;
 };
 

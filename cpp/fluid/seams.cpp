@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <span>
 
 namespace spinodal {
 namespace {
@@ -20,17 +21,20 @@ int block_offset(const Index& cell) {
   return cell[0] + cell[1] * block_stride[1] + cell[2] * block_stride[2];
 }
 
-/// One field of a seam's ghost cells. Known lengths let the compiler unroll and vectorise it.
+/// Fills a seam's ghost cells. Known lengths let the compiler unroll and vectorise it.
 template <int axis, class Real>
-void blend(const float* start, const float* end, float fraction, Real* ghosts) {
+void blend(const float* start, float fraction, Real* ghosts) {
   constexpr Index length{axis == 0 ? 2 : block_shape[0], axis == 1 ? 2 : block_shape[1],
                          axis == 2 ? 2 : block_shape[2]};
   constexpr int count = length[0] * length[1] * length[2];
-  Real values[count];
-  for (int i = 0; i < count; ++i) values[i] = start[i] + fraction * (end[i] - start[i]);
-  for (int row = 0; row < length[1] * length[2]; ++row) {
-    std::memcpy(ghosts + block_offset({0, row % length[1], row / length[1]}),
-                values + row * length[0], length[0] * sizeof(Real));
+  for (int field = 0; field < primitive::count; ++field, start += count, ghosts += block_cells) {
+    const float* const end = start + primitive::count * count;
+    Real values[count];
+    for (int i = 0; i < count; ++i) values[i] = start[i] + fraction * (end[i] - start[i]);
+    for (int row = 0; row < length[1] * length[2]; ++row) {
+      std::memcpy(ghosts + block_offset({0, row % length[1], row / length[1]}),
+                  values + row * length[0], length[0] * sizeof(Real));
+    }
   }
 }
 
@@ -38,28 +42,32 @@ void blend(const float* start, const float* end, float fraction, Real* ghosts) {
 
 template <class Real>
 void Seams<Real>::rebuild(Grid<Real>& fine, Grid<Real>& coarse) {
-  of_block_.clear();
+  for (const Grid<Real>* grid : {&fine, &coarse}) {
+    for (Block<Real>* block : grid->blocks()) block->seam_count = 0;
+  }
   sources_ = {};
   std::size_t count = 0;
-  for (const Block<Real>* block : fine.evolved()) {
+  for (Block<Real>* block : fine.evolved()) {
     for (int face = 0; face < 6; ++face) {
       if (block->neighbours[face]->role == BlockRole::evolved) continue;
-      if (count == seams_.size()) seams_.emplace_back();
+      if (count == seams_.size()) seams_.resize(count + 64);
       Seam& seam = seams_[count];
       seam.face = face;
       seam.ghost = &fine.at(across(block->position, face));
       seam.ghost_cells = layers_outside(cells_of_block(block->position), face, 2);
-      seam.coarse_cells = parent_cells(seam.ghost_cells);
-      seam.coarse = &coarse.at(block_of_cell(seam.coarse_cells.low));
+      seam.first_ghost = block_offset(within_block(seam.ghost_cells).low);
+      const CellBox parents = parent_cells(seam.ghost_cells);
+      seam.coarse = &coarse.at(block_of_cell(parents.low));
+      seam.coarse_cells = within_block(parents);
       fine.set_role(*seam.ghost, BlockRole::ghost);
       coarse.set_role(*seam.coarse, BlockRole::evolved);
       for (auto& field : seam.mismatch) std::ranges::fill(field, 0);
-      sources_ = sources_.hull(seam.coarse_cells.grown(1));
-      of_block_[block].push_back(count);
-      of_block_[seam.coarse].push_back(count++);
+      sources_ = sources_.hull(parents.grown(1));
+      block->seams[block->seam_count++] = count;
+      seam.coarse->seams[seam.coarse->seam_count++] = count++;
     }
   }
-  seams_.resize(count);
+  count_ = count;
 
   for (Block<Real>* block : fine.blocks()) {
     const auto evolved = [](const Block<Real>* other) { return other->role == BlockRole::evolved; };
@@ -75,35 +83,28 @@ template <class Real>
 void Seams<Real>::sample(const Grid<Real>& coarse, int end) {
   Frame frame(coarse.lattice(), sources_, frame_fields::primitives);
   coarse.copy_to(frame);
-  for (Seam& seam : seams_) {
-    for (int field = 0; field < primitive::count; ++field) {
-      interpolate(frame, field, seam.ghost_cells, seam.ghost_values[end][field]);
-    }
+  for (Seam& seam : std::span(seams_).first(count_)) {
+    const std::size_t size = seam.ghost_cells.size();
+    interpolate(frame, seam.ghost_cells, seam.ghost_values + end * primitive::count * size, size);
   }
 }
 
 template <class Real>
 void Seams<Real>::fill(int level, double fraction) const {
   constexpr std::array blend_along{blend<0, Real>, blend<1, Real>, blend<2, Real>};
-  for (const Seam& seam : seams_) {
-    const int first = block_offset(within_block(seam.ghost_cells).low);
-    for (int field = 0; field < primitive::count; ++field) {
-      blend_along[seam.face / 2](seam.ghost_values[0][field], seam.ghost_values[1][field], fraction,
-                                 seam.ghost->primitives[level][field] + first);
-    }
+  for (const Seam& seam : std::span(seams_).first(count_)) {
+    blend_along[seam.face / 2](seam.ghost_values, fraction, seam.ghost->primitives[level][0] + seam.first_ghost);
   }
 }
 
 template <class Real>
 void Seams<Real>::add_coarse_fluxes(const Block<Real>& block, const BlockFluxes<Real>& fluxes,
                                     double courant) {
-  const auto found = of_block_.find(&block);
-  if (found == of_block_.end()) return;
-  for (const int index : found->second) {
+  for (const int index : std::span(block.seams).first(block.seam_count)) {
     Seam& seam = seams_[index];
     const int axis = seam.face / 2;
     int next = 0;
-    within_block(seam.coarse_cells).for_each([&](Index cell) {
+    seam.coarse_cells.for_each([&](Index cell) {
       // Cells below a fine block meet it with their upper face.
       cell[axis] += 1 - seam.face % 2;
       for (int f = 0; f < conserved::count; ++f) {
@@ -117,9 +118,7 @@ void Seams<Real>::add_coarse_fluxes(const Block<Real>& block, const BlockFluxes<
 template <class Real>
 void Seams<Real>::add_fine_fluxes(const Block<Real>& block, const BlockFluxes<Real>& fluxes,
                                   double courant) {
-  const auto found = of_block_.find(&block);
-  if (found == of_block_.end()) return;
-  for (const int index : found->second) {
+  for (const int index : std::span(block.seams).first(block.seam_count)) {
     Seam& seam = seams_[index];
     const int axis = seam.face / 2;
     const int inner = axis == 0 ? 1 : 0;
@@ -143,10 +142,10 @@ void Seams<Real>::add_fine_fluxes(const Block<Real>& block, const BlockFluxes<Re
 
 template <class Real>
 void Seams<Real>::reflux(std::vector<Block<Real>*>& changed) const {
-  for (const Seam& seam : seams_) {
+  for (const Seam& seam : std::span(seams_).first(count_)) {
     const Real sign = seam.face % 2 == 0 ? -1 : 1;
     int next = 0;
-    within_block(seam.coarse_cells).for_each([&](const Index& cell) {
+    seam.coarse_cells.for_each([&](const Index& cell) {
       for (int f = 0; f < conserved::count; ++f) {
         seam.coarse->conserved[f][block_offset(cell)] += sign * seam.mismatch[f][next];
       }

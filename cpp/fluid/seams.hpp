@@ -1,8 +1,8 @@
 #pragma once
 
-#include <unordered_map>
 #include <vector>
 
+#include "common/memory.hpp"
 #include "fluid/grid.hpp"
 
 namespace spinodal {
@@ -38,16 +38,20 @@ class Seams {
     int face;
     Block<Real>* ghost;
     Block<Real>* coarse;
-    /// The two layers of fine cells, and the one layer of coarse cells, beyond the face.
-    CellBox ghost_cells, coarse_cells;
+    /// The two layers of fine cells beyond the face, and where in their block they start.
+    CellBox ghost_cells;
+    int first_ghost;
+    /// The layer of coarse cells beyond the face, counted from the first cell of their block.
+    CellBox coarse_cells;
     /// What the fine faces let through along the axis, less what the coarse ones did.
     Real mismatch[conserved::count][max_ghosts / 8];
-    float ghost_values[2][primitive::count][max_ghosts];
+    /// Indexed [start or end of the step][field][cell], without gaps.
+    float ghost_values[2 * primitive::count * max_ghosts];
   };
 
-  std::vector<Seam> seams_;
-  /// The seams of each fine and coarse block that has any.
-  std::unordered_map<const Block<Real>*, std::vector<int>> of_block_;
+  /// The first count_ are in use.
+  HugeVector<Seam> seams_;
+  std::size_t count_ = 0;
   /// The coarse cells that the ghosts are interpolated from.
   CellBox sources_;
 };

@@ -10,7 +10,7 @@
 namespace spinodal {
 
 /// The grid grows where T⁰⁰ at its edge exceeds this, in GeV/fm³. Thinner matter waits there.
-inline const double edge_energy = getenv("EDGE") ? atof(getenv("EDGE")) : 1e-3;
+inline constexpr double edge_energy = 1e-3;
 
 /// How many equal steps of at most `max_step` cover `duration`, forgiving its rounding.
 inline double steps_within(double duration, double max_step) {

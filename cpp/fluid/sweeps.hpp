@@ -13,6 +13,28 @@ using simd::lanes;
 using simd::load;
 using simd::store;
 
+/// Asks for the cache lines of `count` values ahead of their use. A grid is larger than the nearer
+/// caches, and its blocks are too small for the hardware to foresee.
+template <int count, class Real>
+void prefetch(const Real* values) {
+#pragma GCC unroll 16
+  for (int i = 0; i < count; i += 64 / sizeof(Real)) __builtin_prefetch(values + i, 0, 2);
+  // Without this, GCC finds that the function has no effect and drops its calls.
+  asm volatile("");
+}
+
+/// The layers of the neighbours along y and z that a sweep of this order reads, for one field.
+template <int order, class Real>
+void prefetch_neighbours(const Block<Real>& block, int level, int field, int side) {
+  const int layer = side == 0 ? block_shape[1] - order : 0;
+  const Real* const rows = block.neighbours[2 + side]->primitives[level][field];
+  for (int z = 0; z < block_shape[2]; ++z) {
+    prefetch<order * block_stride[1]>(rows + layer * block_stride[1] + z * block_stride[2]);
+  }
+  const Real* const planes = block.neighbours[4 + side]->primitives[level][field];
+  prefetch<order * block_stride[2]>(planes + layer * block_stride[2]);
+}
+
 /// Along y or z, where a vector of cells stays in its lanes.
 template <int axis, int order, class V>
 void across_rows(const Block<Lane<V>>& block, int level, BlockFluxes<Lane<V>>& fluxes) {
@@ -45,6 +67,12 @@ void across_rows(const Block<Lane<V>>& block, int level, BlockFluxes<Lane<V>>& f
         high[field] += slope;
       }
       if (i >= 0) {
+        // The fields that are updated after the sweeps, a little at each face.
+        if (first[0] == 0) {
+          const int part = first[3 - axis] * (length + 1) + i;
+          if (axis == 1) prefetch<conserved::count * block_cells / 20>(block.conserved[0] + part * (conserved::count * block_cells / 20));
+          if (axis == 2 && part < 18) prefetch<block_cells / 2>(block.primitives[1 - level][0] + part * block_cells / 2);
+        }
         Conserved<V> flux = scheme::face_flux<axis>(below, low);
         if ((i == 0 && !block.open[2 * axis]) || (i == length && !block.open[2 * axis + 1])) {
           flux = {};
@@ -93,6 +121,9 @@ void along_rows(const Block<Lane<V>>& block, int level, BlockFluxes<Lane<V>>& fl
   }
 
   for (int i = first; i < last; i += lanes<V>) {
+    if (const int part = (i - first) / 16; i % 16 == 0 && part < 2 * primitive::at_faces) {
+      prefetch_neighbours<order>(block, level, part % primitive::at_faces, part / primitive::at_faces);
+    }
     Primitive<V> left;
     Primitive<V> right;
 #pragma GCC unroll 8

@@ -8,7 +8,7 @@ namespace spinodal {
 namespace {
 
 /// Patches double in size below each of these energy densities, in GeV/fm³.
-const std::array thin_energies{getenv("T1")?atof(getenv("T1")):0.1, getenv("T2")?atof(getenv("T2")):0.003};
+constexpr std::array thin_energies{0.1, 0.003};
 
 int whole_cells(double length) { return std::max<int>(std::lround(length), 1); }
 

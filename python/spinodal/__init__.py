@@ -1,5 +1,6 @@
 """Nuclear collisions with spinodal baryon clumping, from two nuclei to hadrons."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -29,6 +30,11 @@ __all__ = [
     "sampling",
     "settings",
 ]
+
+# By default a waiting OpenMP thread spins for milliseconds. On a busy machine it then holds the core
+# that the others need, and an event takes twenty times longer.
+if "OMP_WAIT_POLICY" not in os.environ:
+    os.environ.setdefault("GOMP_SPINCOUNT", "2000")
 
 # Everything loads on first use, so that the command line starts without NumPy.
 _HOMES = {
