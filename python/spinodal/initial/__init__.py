@@ -46,7 +46,7 @@ def urqmd(
 
     It needs the extra ``urqmd``, and UrQMD's licence forbids passing its events on. A resonance
     that has no PDG code gets the code 0, and keeps its charges. Raises `UrqmdError` if UrQMD fails
-    in this event.
+    in this event, as it does when the nuclei miss each other.
     """
     records, _ = run_urqmd(_for_one_event(elab, seed, event, settings), event)
     return Particles.from_records(records)

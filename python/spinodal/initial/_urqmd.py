@@ -89,7 +89,7 @@ class _Worker:
             fate = f"gave no answer in {TIMEOUT_SECONDS:g} s"
         except (EOFError, ConnectionError):
             fate = "stopped"
-        output = "\n".join(log.read_text(errors="replace").splitlines()[-8:])
+        output = "\n".join(log.read_text(errors="replace").splitlines()[-5:])
         raise UrqmdError(f"UrQMD {fate} in {label}. Its last output:\n{output or '(none)'}")
 
     def close(self) -> None:
