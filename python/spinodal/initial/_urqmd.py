@@ -125,7 +125,7 @@ def run_urqmd(settings: _core.Settings, event: int) -> tuple[NDArray[np.void], f
         "target": values["target"],
         "elab": elab,
         "impact_parameter": impact,
-        "stop_time": _core.start_time(settings),  # type: ignore[attr-defined, unused-ignore]
+        "stop_time": _core.start_time(settings),
         "seed": collision_seed,
     }
     label = f"event {event} of seed {values['seed']} at {elab:g} A GeV"
