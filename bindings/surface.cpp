@@ -1,6 +1,8 @@
 #include "surface/surface.hpp"
 
 #include "bindings.hpp"
+#include "event/settings.hpp"
+#include "surface/finder.hpp"
 
 namespace spinodal::bindings {
 
@@ -11,6 +13,16 @@ void bind_surface(py::module_& module) {
                           velocity.y, "uy", velocity.z, "uz", energy_density, "energy_density",
                           density, "rest_density", energy, "energy", size, "size");
   module.attr("element_dtype") = py::dtype::of<SurfaceElement>();
+
+  module.def("find_surface", [](const Array<float>& energy_density, double time_step,
+                                const Settings& settings) {
+    const Index shape{static_cast<int>(energy_density.shape(3)), static_cast<int>(energy_density.shape(2)),
+                      static_cast<int>(energy_density.shape(1))};
+    const Lattice lattice = Lattice::centred(shape, settings.smearing.spacing);
+    return without_gil([&] {
+      return find_surface(to_span(energy_density), lattice, shape, time_step, settings.fluid);
+    });
+  });
 
   py::class_<Surface>(module, "Surface")
       .def(py::init([](const Array<SurfaceElement>& elements, std::array<int, 3> charges) {

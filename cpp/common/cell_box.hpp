@@ -84,6 +84,11 @@ struct Lattice {
   /// The lower corner of cell (0, 0, 0).
   std::array<double, 3> origin{};
 
+  /// The lattice on which the cells from (0, 0, 0) to `shape` are centred on the origin.
+  static Lattice centred(const Index& shape, double spacing) {
+    return {spacing, {-shape[0] * spacing / 2, -shape[1] * spacing / 2, -shape[2] * spacing / 2}};
+  }
+
   [[nodiscard]] double centre(int axis, double index) const {
     return origin[axis] + (index + 0.5) * spacing;
   }

@@ -27,6 +27,7 @@ inline constexpr int vector_bytes = 32;
 inline constexpr int vector_bytes = 16;
 #endif
 
+using Quad = float __attribute__((vector_size(16)));
 using Floats = float __attribute__((vector_size(vector_bytes)));
 using Ints = std::int32_t __attribute__((vector_size(vector_bytes)));
 
@@ -127,7 +128,6 @@ inline double largest(Floats x) {
 /// quad[k][lane] = table[at[lane] + k]: one 16-byte load a lane, then a transposition, which
 /// is several times faster than four hardware gathers.
 inline void gather_quads(const float* table, const std::uint32_t* at, Floats (&quad)[4]) {
-  using Quad = float __attribute__((vector_size(16)));
   const auto of_lane = [&](int lane) {
     Quad entry;
     std::memcpy(&entry, table + at[lane], sizeof entry);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "common/constants.hpp"
+#include "eos/phases.hpp"
 #include "eos/two_phase.hpp"
 
 namespace spinodal {
@@ -27,6 +28,9 @@ EquationOfState::EquationOfState(std::string name, const FreeEnergy& free_energy
 EquationOfState EquationOfState::named(std::string_view name) {
   if (name == "spinodal") return {"spinodal", two_phase_isotherm};
   if (name == "maxwell") return partner_of(two_phase_isotherm);
+  if (name == "conformal") {
+    return {"conformal", [](double temperature) { return PlasmaPhase(temperature, 0); }};
+  }
   throw std::invalid_argument("there is no equation of state named " + std::string(name));
 }
 

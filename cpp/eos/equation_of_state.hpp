@@ -15,7 +15,7 @@ class EquationOfState {
  public:
   EquationOfState(std::string name, const FreeEnergy& free_energy);
 
-  /// "spinodal", the two-phase model, or "maxwell", its partner.
+  /// "spinodal", the two-phase model, "maxwell", its partner, or "conformal", with p = ε/3.
   static EquationOfState named(std::string_view name);
 
   /// The partner that has a common tangent across every transition.

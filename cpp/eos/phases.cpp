@@ -18,7 +18,6 @@ constexpr double nucleon_mass = 0.940, nucleon_states = 4;
 constexpr double pion_mass = 0.140, pion_states = 3;
 /// The mean field's energy per baryon is -attraction c + repulsion c², with c = ρ/ρs.
 constexpr double attraction = 0.052127, repulsion = 0.019105;
-constexpr double bag_constant = 0.300;
 
 /// Below this density the nucleons are classical, and their free energy is linear in ln ρ.
 constexpr double dilute_density = 1e-7;
@@ -93,7 +92,7 @@ Jet PlasmaPhase::operator()(double density) const {
   const double q = 2 * b * w / (w * w + a * w + a * a);
   const double pressure =
       (37 * pi * pi / 90 * square(t_squared) + q * q * t_squared + square(q * q / pi) / 2) / volume -
-      bag_constant;
+      bag_constant_;
   return {3 * q * density - pressure, 3 * q, 4.5 * volume / (t_squared + 3 * square(q / pi))};
 }
 

@@ -25,11 +25,12 @@ class HadronPhase {
 /// Massless gluons and two flavours of massless quarks in a bag, at one temperature.
 class PlasmaPhase {
  public:
-  explicit PlasmaPhase(double temperature) : temperature_(temperature) {}
+  explicit PlasmaPhase(double temperature, double bag_constant = 0.300)
+      : temperature_(temperature), bag_constant_(bag_constant) {}
   Jet operator()(double density) const;
 
  private:
-  double temperature_;
+  double temperature_, bag_constant_;
 };
 
 }  // namespace spinodal

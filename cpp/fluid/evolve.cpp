@@ -134,7 +134,7 @@ class Evolution {
     const double peak = solver_.peak_energy_density();
     if (!finder_->add(std::move(frame))) {
       finder_.reset();
-    } else if (peak <= freeze_out_ && peak <= last_peak_) {
+    } else if (!finder_->is_open() && peak <= std::min(last_peak_, freeze_out_)) {
       // While the peak still rises, the colliding matter may yet become dense.
       history_.surface = finder_->finish(fluid_.charges, fluid_.spectators);
       finder_.reset();

@@ -27,8 +27,7 @@ Fluid Fluid::from_fields(std::span<const double> fields, const Box& box, double 
 
   Fluid fluid;
   fluid.box = box;
-  fluid.lattice.spacing = spacing;
-  for (int axis = 0; axis < 3; ++axis) fluid.lattice.origin[axis] = -box.shape[axis] * spacing / 2;
+  fluid.lattice = Lattice::centred(box.shape, spacing);
 
   double baryons = 0;
   blocks_of_cells(box.cells()).for_each([&](const Index& position) {

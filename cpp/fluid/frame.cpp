@@ -5,11 +5,12 @@
 #include <cstring>
 
 #include "common/memory.hpp"
+#include "common/simd.hpp"
 
 namespace spinodal {
 namespace {
 
-using Quad = float __attribute__((vector_size(16)));
+using simd::Quad;
 
 /// One fine row from the four coarse rows around it. A fine cell lies a quarter of the way from its
 /// parent's centre to the nearest other one. This reads one value beyond the last one used.

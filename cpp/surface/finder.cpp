@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <stdexcept>
 #include <utility>
 
 #include "surface/hypercube.hpp"
@@ -126,34 +127,33 @@ void SurfaceFinder::cut_cell(const Frame& early, const Frame& late, const Index&
     const std::size_t plane = row * frame.cells.length(1);
     const float* first = frame[0] + frame.cells.offset(cell);
     for (Corners& values : corners) {
-      for (int i = 0; i < 4; ++i) {
-        std::copy_n(first + i % 2 * row + i / 2 * plane, 2, &values[8 * half + 2 * i]);
+      for (int z = 0; z < 2; ++z) {
+        const float* const at = first + z * plane;
+        values[2 * half + z] = Quad{at[0], at[1], at[row], at[row + 1]};
       }
       first += frame.cells.size();
     }
   }
   Corners excess;
-  for (int i = 0; i < 16; ++i) excess[i] = corners[primitive::energy][i] - freeze_out_;
-  const Cut cut(excess);
-  // ε u and p are interpolated, not u and p/ε. Across a clump's wall the velocity jumps, but the
-  // currents are continuous.
-  for (int field = primitive::velocity; field <= primitive::total_ratio; ++field) {
-    for (int i = 0; i < 16; ++i) corners[field][i] *= corners[primitive::energy][i] / freeze_out_;
+  for (int i = 0; i < 4; ++i) {
+    excess[i] = corners[primitive::energy][i] - freeze_out_;
+    // ε u and p are interpolated, not u and p/ε. Across a clump's wall the velocity jumps, but the
+    // currents are continuous.
+    for (int field = primitive::velocity; field <= primitive::total_ratio; ++field) {
+      corners[field][i] *= corners[primitive::energy][i] / freeze_out_;
+    }
   }
-  const auto value = [&](int field) {
-    std::array<float, 4> sums{};
-    for (int i = 0; i < 16; ++i) sums[i % 4] += cut.weights[i] * corners[field][i];
-    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
-  };
+  const Cut cut(excess);
+  const auto value = [&](int field) { return cut.interpolate(corners[field]); };
 
   const Lattice& lattice = early.lattice;
   const double duration = late.time - early.time;
   const double side = -duration * lattice.spacing * lattice.spacing;
-  const auto place = [&](int axis) { return lattice.centre(axis, cell[axis] + cut.position[axis]); };
+  const auto place = [&](int axis) { return lattice.centre(axis, cell[axis] + cut.position()[axis]); };
   merger_.add(cell,
-              {.position = {early.time + duration * cut.position[3], place(0), place(1), place(2)},
-               .normal = {lattice.cell_volume() * cut.normal[3], side * cut.normal[0],
-                          side * cut.normal[1], side * cut.normal[2]},
+              {.position = {early.time + duration * cut.position()[3], place(0), place(1), place(2)},
+               .normal = {lattice.cell_volume() * cut.normal()[3], side * cut.normal()[0],
+                          side * cut.normal()[1], side * cut.normal()[2]},
                .velocity = four_velocity(value(primitive::velocity), value(primitive::velocity + 1),
                                          value(primitive::velocity + 2)),
                .energy_density = freeze_out_,
@@ -166,6 +166,20 @@ Surface SurfaceFinder::finish(const Charges& charges, const Particles& spectator
   surface_.charges = charges;
   surface_.spectators = spectators;
   return std::move(surface_);
+}
+
+Surface find_surface(std::span<const float> energy_densities, const Lattice& lattice, const Index& shape,
+                     double time_step, const FluidParameters& parameters) {
+  const CellBox cells{{0, 0, 0}, shape};
+  SurfaceFinder finder(lattice, parameters);
+  for (std::size_t step = 0; step * cells.size() < energy_densities.size(); ++step) {
+    Frame frame(lattice, cells, frame_fields::rest_frame);
+    frame.time = step * time_step;
+    std::copy_n(&energy_densities[step * cells.size()], cells.size(), frame[primitive::energy]);
+    if (!finder.add(std::move(frame))) throw std::invalid_argument("dense matter touches a wall");
+  }
+  if (finder.is_open()) throw std::invalid_argument("dense matter is left at the last time");
+  return finder.finish({}, {});
 }
 
 }  // namespace spinodal

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <cstdint>
-#include <vector>
+#include <span>
 
 #include "fluid/frame.hpp"
 #include "fluid/parameters.hpp"
@@ -28,6 +27,9 @@ class SurfaceFinder {
   /// The time of the latest frame.
   [[nodiscard]] double time() const { return previous_.time; }
 
+  /// Whether the latest frame has any dense cell.
+  [[nodiscard]] bool is_open() const { return !previous_dense_.empty(); }
+
   Surface finish(const Charges& charges, const Particles& spectators);
 
  private:
@@ -45,5 +47,10 @@ class SurfaceFinder {
   CellBox previous_dense_;
   Surface surface_;
 };
+
+/// The edge of the dense region in a sequence of energy densities of matter at rest, each over a box
+/// of `shape`. Throws std::invalid_argument unless that region avoids the walls and is gone at the end.
+Surface find_surface(std::span<const float> energy_densities, const Lattice& lattice, const Index& shape,
+                     double time_step, const FluidParameters& parameters);
 
 }  // namespace spinodal

@@ -68,6 +68,8 @@ class Surface:
     energy: float
     def __init__(self, elements: NDArray[np.void], charges: tuple[int, int, int], /) -> None: ...
 
+def find_surface(energy_density: ArrayLike, time_step: float, settings: Settings, /) -> Surface: ...
+
 class Frame:
     time: float
     spacing: float

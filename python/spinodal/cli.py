@@ -89,6 +89,19 @@ def demo(
     print(f"The picture is {out / 'demo.png'}, and the hadrons are in {stored.files[0]}.")
 
 
+@app.command()
+def validate(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to put the page.")] = Path("validation"),
+    quick: Annotated[bool, typer.Option("--quick", help="Smaller cases, as in the tests.")] = False,
+) -> None:
+    """Check the physics against exact and published results."""
+    from spinodal.validation.report import validate as run_checks
+
+    passed = run_checks(out, quick, lambda line: print(line, flush=True))
+    print(f"{'No' if passed else 'At least one'} check failed. The curves are in {out / 'index.html'}.")
+    raise typer.Exit(0 if passed else 1)
+
+
 @app.command("settings")
 def list_settings() -> None:
     """Print every setting with its default, as a TOML file."""

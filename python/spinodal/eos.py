@@ -43,7 +43,7 @@ class EquationOfState:
 
     @property
     def name(self) -> str:
-        """``"spinodal"`` or ``"maxwell"``."""
+        """``"spinodal"``, ``"maxwell"`` or ``"conformal"``."""
         return self._core.name
 
     @cached_property
@@ -103,6 +103,12 @@ class EquationOfState:
 def two_phase() -> EquationOfState:
     """Return the hadron-plasma equation of state, with its mechanically unstable region."""
     return EquationOfState(_core.EquationOfState.named("spinodal"))
+
+
+@cache
+def conformal() -> EquationOfState:
+    """Return massless quarks and gluons, p = ε/3, for which flows are known exactly."""
+    return EquationOfState(_core.EquationOfState.named("conformal"))
 
 
 def _finite(name: str, values: ArrayLike) -> Floats:

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from spinodal import _core
 from spinodal.particles import Charges
+from spinodal.settings import checked
 
 
 class Surface:
@@ -35,6 +36,20 @@ class Surface:
         if (records["energy_density"] <= 0).any():
             raise ValueError("energy_density must be positive")
         return cls(_core.Surface(records, charges))
+
+    @classmethod
+    def from_energy_density(
+        cls, energy_density: ArrayLike, time_step: float, **settings: float
+    ) -> Self:
+        """Find the edge of the dense region in matter at rest, given as ``[t, x, y, z]``.
+
+        The box is centred on the origin. The settings that matter are ``spacing``,
+        ``freeze_out_energy_density`` and ``surface_patch``.
+        """
+        values = np.asarray(energy_density, dtype=np.float32)
+        if values.ndim != 4 or not np.isfinite(values).all() or not time_step > 0:
+            raise ValueError("this takes a finite 4-D array and a positive time_step")
+        return cls(_core.find_surface(values.transpose(0, 3, 2, 1), time_step, checked(settings)))
 
     def __len__(self) -> int:
         return len(self.elements)

@@ -1,0 +1,1 @@
+"""Runs: many events, generated in parallel and stored in ROOT files."""

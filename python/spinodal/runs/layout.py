@@ -1,0 +1,66 @@
+"""The trees and branches of a run's ROOT files."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from numpy.typing import DTypeLike
+
+from spinodal import _core, features
+
+FORMAT_VERSION = 1
+
+#: One entry of a tree: a value for each branch.
+Entry = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Tree:
+    """The branches of a TTree, with their NumPy types."""
+
+    fixed: dict[str, DTypeLike]
+    #: Arrays whose common length is in the branch `counter`.
+    arrays: dict[str, DTypeLike] = field(default_factory=dict)
+    counter: str = "npart"
+
+
+def _all(kind: DTypeLike, names: str) -> dict[str, DTypeLike]:
+    return dict.fromkeys(names.split(), kind)
+
+
+_EVENT: dict[str, DTypeLike] = {"ev": "i8", "state_id": "i8", "elab": "f8", "eos": str}
+_SAMPLE = _EVENT | _all("i4", "sample test_p")
+_HADRONS: dict[str, DTypeLike] = {"pdgcode": "i4", **_all("f4", "p0 px py pz"), "spectator": "?"}
+_MOMENTUM_BINS = len(features.MOMENTUM_EDGES) - 1
+
+#: What a sample's participants add up to, before and after decays, with their weights.
+SAMPLE_BUDGET = _all("f8", "hadron_baryon_number hadron_energy final_baryon_number final_energy")
+
+TREES = {
+    "fluid": Tree(
+        _EVENT
+        | _all("f8", "impact_b")
+        | _all("i4", "participants participant_charge participant_strangeness")
+        | _all("f8", "initial_energy clumping freeze_out_time")
+        | {"density_xy": ("f4", (_core.image_pixels, _core.image_pixels))}
+        | {"expected_rapidity": ("f8", (_core.rapidity_bins,))}
+        | _all("i4", "spectator_baryon_number")
+        | _all("f8", "spectator_energy grid_baryon_number grid_energy")
+        | _all("f8", "surface_baryon_number surface_energy")
+        | _all("f8", "ground_state_energy pressure_energy negative_flux_energy")
+        | SAMPLE_BUDGET
+        | _all("i8", "floors off_table cell_updates")
+    ),
+    "samples": Tree(
+        _SAMPLE
+        | SAMPLE_BUDGET
+        | {"momentum_image": ("i4", (_MOMENTUM_BINS, _MOMENTUM_BINS))}
+        | {"pair_histogram": ("i4", (_core.pair_bins,)), "pairs": "i8"}
+        | _all(("i4", (_core.rapidity_bins,)), "rapidity_baryons rapidity_protons")
+    ),
+    "particles": Tree(_SAMPLE, _HADRONS),
+    "primordial": Tree(_SAMPLE, _HADRONS | _all("f4", "t x y z")),
+    "surface": Tree(_EVENT, dict.fromkeys(_core.element_dtype.names or (), "f8"), "nelem"),
+}
+
+#: The trees that every file has. The setting ``keep`` names the others.
+ALWAYS_KEPT = ("fluid", "samples")

@@ -1,0 +1,127 @@
+"""Reading a stored run."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import awkward as ak
+import uproot
+
+from spinodal.runs.layout import ALWAYS_KEPT, FORMAT_VERSION, TREES
+
+
+class Run:
+    """The ROOT files of a run. Entries come as Awkward arrays, by beam energy and event."""
+
+    def __init__(self, files: Sequence[Path]) -> None:
+        metadata = {file: _metadata(file) for file in files}
+        #: The paths of the files.
+        self.files = sorted(files, key=lambda f: (metadata[f]["elab"], metadata[f]["first_event"]))
+        #: The resolved settings.
+        self.settings: dict[str, Any] = max(
+            (entry["settings"] for entry in metadata.values()), key=lambda s: s["events"]
+        )
+        for file, entry in metadata.items():
+            if changes := differences(self.settings, entry["settings"]):
+                raise ValueError(f"{file} belongs to another run than its neighbours: {changes}")
+        #: A checksum of each equation of state's table, by name.
+        self.eos_checksums: dict[str, str] = metadata[self.files[0]]["eos_checksums"]
+        #: The trees that this run has.
+        self.trees: list[str] = [*ALWAYS_KEPT, *self.settings["keep"]]
+
+    def __repr__(self) -> str:
+        return f"<Run of {len(self)} initial states in {self.files[0].parent}>"
+
+    def __len__(self) -> int:
+        """The number of initial states."""
+        return len(self.events)
+
+    @cached_property
+    def events(self) -> set[tuple[float, int]]:
+        """The beam energy and number of each stored initial state."""
+        stored = self.read("fluid", ["elab", "ev"])
+        return set(zip(stored.elab.tolist(), stored.ev.tolist(), strict=True))
+
+    @cached_property
+    def fluid(self) -> ak.Array:
+        """One entry for each initial state and equation of state, with its budget."""
+        return self.read("fluid")
+
+    @cached_property
+    def samples(self) -> ak.Array:
+        """One entry for each sample, with its histograms."""
+        return self.read("samples")
+
+    @cached_property
+    def particles(self) -> ak.Array:
+        """One entry for each sample, with its hadrons. Use `iterate` for a large run."""
+        return self.read("particles")
+
+    def read(self, tree: str, branches: Sequence[str] | None = None) -> ak.Array:
+        """Return all entries of a tree, with all or some of its branches."""
+        return ak.concatenate(list(self.iterate(tree, branches)))
+
+    def iterate(self, tree: str, branches: Sequence[str] | None = None) -> Iterator[ak.Array]:
+        """Yield the entries of a tree one file at a time."""
+        if tree not in self.trees:
+            hint = f"; it needs --keep {tree}" if tree in TREES else ""
+            raise ValueError(f"this run has no tree {tree!r}, only {', '.join(self.trees)}{hint}")
+        for path in self.files:
+            with _opened(path) as file:
+                known = file[tree].keys()
+                if unknown := [name for name in branches or () if name not in known]:
+                    raise ValueError(f"{tree} has no branch {unknown[0]!r}, only {', '.join(known)}")
+                entries = file[tree].arrays(filter_name=list(branches or known))
+            yield entries
+
+
+def open_run(path: str | PathLike[str]) -> Run:
+    """Open the run in a folder, or one of its files."""
+    location = Path(path)
+    files = [location] if location.is_file() else root_files(location)
+    if not files:
+        fault = "holds no ROOT file" if location.exists() else "does not exist"
+        raise FileNotFoundError(f"there is no run in {location}: it {fault}")
+    return Run(files)
+
+
+def root_files(folder: Path) -> list[Path]:
+    """Return the ROOT files below a folder."""
+    return sorted(path for path in folder.rglob("*.root") if path.is_file())
+
+
+def differences(stored: dict[str, Any], given: dict[str, Any]) -> str:
+    """Put into words how two sets of settings differ, apart from their number of events."""
+    return "; ".join(
+        f"{key} is {json.dumps(given.get(key))} instead of {json.dumps(stored.get(key))}"
+        for key in stored | given
+        if key != "events" and stored.get(key) != given.get(key)
+    )
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Any]:
+    with path.open("rb") as stream:
+        try:
+            file = uproot.open(stream, array_cache=None)
+        except (ValueError, OSError, uproot.DeserializationError) as error:
+            raise ValueError(f"{path} is damaged, or is not a ROOT file") from error
+        with file:
+            yield file
+
+
+def _metadata(path: Path) -> dict[str, Any]:
+    with _opened(path) as file:
+        if file.classnames(cycle=False).get("metadata") != "TObjString":
+            raise ValueError(f"{path} was not written by spinodal")
+        metadata: dict[str, Any] = json.loads(str(file["metadata"]))
+    if metadata["format_version"] > FORMAT_VERSION:
+        raise ValueError(
+            f"{path} has format version {metadata['format_version']}, "
+            f"and needs spinodal {metadata['version']} or later"
+        )
+    return metadata
