@@ -40,6 +40,7 @@ void bind_eos(py::module_& module) {
   py::class_<EquationOfState>(module, "EquationOfState")
       .def_static("named", &EquationOfState::named, ReleaseGil())
       .def("maxwell", &EquationOfState::maxwell, ReleaseGil())
+      .def("maxwell_above", &EquationOfState::maxwell_above, ReleaseGil())
       .def_property_readonly("name", &EquationOfState::name)
       .def_property_readonly("checksum",
                              [](const EquationOfState& eos) { return eos.table().checksum(); })

@@ -20,7 +20,8 @@ void bind_frame(py::module_& module) {
       .def_property_readonly("values", [](const py::object& self) {
         const auto& frame = self.cast<const Frame&>();
         const CellBox& cells = frame.cells;
-        return Array<float>({static_cast<int>(frame.fields.size()), cells.length(2), cells.length(1), cells.length(0)},
+        return Array<float>({static_cast<int>(frame.fields.size()), cells.length(2),
+                             cells.length(1), cells.length(0)},
                             frame.values.data(), self);
       });
 }
@@ -72,8 +73,9 @@ void bind_fluid(py::module_& module) {
       [](const Fluid& fluid, const EquationOfState& eos, const Settings& settings,
          std::optional<double> until, std::vector<double> snapshots,
          std::optional<double> image_time, std::string kernels, int threads) {
-        return evolve(fluid, eos.table(), settings.fluid,
-                      {until, std::move(snapshots), image_time, std::move(kernels), threads, check_signals});
+        return evolve(
+            fluid, eos.table(), settings.fluid,
+            {until, std::move(snapshots), image_time, std::move(kernels), threads, check_signals});
       },
       ReleaseGil());
 }

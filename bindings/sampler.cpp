@@ -34,7 +34,8 @@ void bind_sampler(py::module_& module) {
                         std::int64_t number) {
         const int test_particles = settings.test_particles.front();
         Random random(Hash().add(settings.seed).add(test_particles).add(number));
-        return to_array(without_gil([&] { return sampler.sample(test_particles, conservation, random); }));
+        return to_array(
+            without_gil([&] { return sampler.sample(test_particles, conservation, random); }));
       });
 }
 

@@ -16,7 +16,8 @@ void bind_surface(py::module_& module) {
 
   module.def("find_surface", [](const Array<float>& energy_density, double time_step,
                                 const Settings& settings) {
-    const Index shape{static_cast<int>(energy_density.shape(3)), static_cast<int>(energy_density.shape(2)),
+    const Index shape{static_cast<int>(energy_density.shape(3)),
+                      static_cast<int>(energy_density.shape(2)),
                       static_cast<int>(energy_density.shape(1))};
     const Lattice lattice = Lattice::centred(shape, settings.smearing.spacing);
     return without_gil([&] {

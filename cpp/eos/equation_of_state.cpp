@@ -1,6 +1,7 @@
 #include "eos/equation_of_state.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <stdexcept>
 #include <utility>
 
@@ -35,6 +36,14 @@ EquationOfState EquationOfState::named(std::string_view name) {
 }
 
 EquationOfState EquationOfState::maxwell() const { return partner_of(free_energy_); }
+
+EquationOfState EquationOfState::maxwell_above(double temperature) const {
+  // The jump lies between two of the table's isotherms, so that no derivative is taken across it.
+  const double jump = (std::floor(temperature / 0.001 + 1e-6) + 0.25) * 0.001;
+  return {"spliced", [jump, own = free_energy_,
+                      partner = maxwell_construction(free_energy_, max_transition_density)](
+                         double at) { return at < jump ? own(at) : partner(at); }};
+}
 
 std::vector<Transition> EquationOfState::transitions(double temperature) const {
   return find_transitions(free_energy_(std::max(temperature, Thermodynamics::lowest_temperature)),

@@ -21,6 +21,10 @@ class EquationOfState {
   /// The partner that has a common tangent across every transition.
   [[nodiscard]] EquationOfState maxwell() const;
 
+  /// This one up to a temperature, and its partner above. The free energy jumps there, so this
+  /// serves only to find out which temperatures an effect comes from.
+  [[nodiscard]] EquationOfState maxwell_above(double temperature) const;
+
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const PressureTable& table() const { return table_; }
   [[nodiscard]] Thermodynamics thermodynamics(double temperature) const {

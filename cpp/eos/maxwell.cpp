@@ -43,9 +43,9 @@ DensityRange common_tangent(const Isotherm& isotherm, DensityRange dilute, Densi
     const double density = density_at(mu, range);
     return mu * density - isotherm(density).value;
   };
-  const double mu =
-      find_root([&](double trial) { return pressure_at(trial, dense) - pressure_at(trial, dilute); },
-                isotherm(dense.low).slope, isotherm(dilute.high).slope, 1e-10);
+  const double mu = find_root(
+      [&](double trial) { return pressure_at(trial, dense) - pressure_at(trial, dilute); },
+      isotherm(dense.low).slope, isotherm(dilute.high).slope, 1e-10);
   return {density_at(mu, dilute), density_at(mu, dense)};
 }
 

@@ -91,7 +91,8 @@ Jet PlasmaPhase::operator()(double density) const {
   const double w = square(std::cbrt(b + std::sqrt(b * b + cube(a))));
   const double q = 2 * b * w / (w * w + a * w + a * a);
   const double pressure =
-      (37 * pi * pi / 90 * square(t_squared) + q * q * t_squared + square(q * q / pi) / 2) / volume -
+      (37 * pi * pi / 90 * square(t_squared) + q * q * t_squared + square(q * q / pi) / 2) /
+          volume -
       bag_constant_;
   return {3 * q * density - pressure, 3 * q, 4.5 * volume / (t_squared + 3 * square(q / pi))};
 }

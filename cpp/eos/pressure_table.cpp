@@ -34,9 +34,9 @@ double pressure_between(const std::vector<Thermodynamics>& isotherms, double ene
     colder = hotter;
     hotter = isotherms[++level + 1].at(density);
   }
-  return std::lerp(colder.pressure, hotter.pressure,
-                   (energy_density - colder.energy_density) /
-                       (hotter.energy_density - colder.energy_density));
+  return std::lerp(
+      colder.pressure, hotter.pressure,
+      (energy_density - colder.energy_density) / (hotter.energy_density - colder.energy_density));
 }
 
 double cold_density(const Thermodynamics& cold, double energy_density) {

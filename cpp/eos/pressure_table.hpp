@@ -55,7 +55,8 @@ class PressureTable {
     // A NaN comes out of min as its second argument, so the cell is always inside the table.
     place.column = simd::min(place.x * splat<V>(columns / max_x), splat<V>(columns));
     place.row = simd::min(y * splat<V>(rows_per_y_), splat<V>(rows));
-    const auto cells = 4 * (simd::to_integer(place.column) * (rows + 1) + simd::to_integer(place.row));
+    const auto cells =
+        4 * (simd::to_integer(place.column) * (rows + 1) + simd::to_integer(place.row));
     std::memcpy(place.cells, &cells, sizeof cells);
   }
 

@@ -21,9 +21,9 @@ Jet blend(const Jet& hadrons, const Jet& plasma) {
   constexpr double width = 0.014;
   const Jet gap = hadrons - plasma;
   const double share = 1 / (1 + std::exp(-gap.value / width));
-  return {hadrons.value - soft_ramp(gap.value, width), hadrons.slope - share * gap.slope,
-          hadrons.curvature - share * gap.curvature -
-              share * (1 - share) * square(gap.slope) / width};
+  return {
+      hadrons.value - soft_ramp(gap.value, width), hadrons.slope - share * gap.slope,
+      hadrons.curvature - share * gap.curvature - share * (1 - share) * square(gap.slope) / width};
 }
 
 }  // namespace
@@ -31,12 +31,10 @@ Jet blend(const Jet& hadrons, const Jet& plasma) {
 Isotherm two_phase_isotherm(double temperature) {
   // The knots are 4.2 and 10.5 ρs at T = 0, as published. Their fall with temperature is a fit to
   // the published phase boundaries.
-  const double low =
-      saturation_density *
-      (0.87 + soft_ramp(3.33 * (1 - std::pow(temperature / 0.179, 3.35)), 0.21));
-  const double high =
-      saturation_density *
-      (3.96 + soft_ramp(6.54 * (1 - std::pow(temperature / 0.1296, 3.05)), 1.5));
+  const double low = saturation_density *
+                     (0.87 + soft_ramp(3.33 * (1 - std::pow(temperature / 0.179, 3.35)), 0.21));
+  const double high = saturation_density *
+                      (3.96 + soft_ramp(6.54 * (1 - std::pow(temperature / 0.1296, 3.05)), 1.5));
   const HadronPhase hadrons(temperature, low);
   const PlasmaPhase plasma(temperature);
   const Quintic join(low, blend(hadrons(low), plasma(low)) - plasma(low), high, Jet{});

@@ -30,6 +30,10 @@ void for_each_setting(auto& s, auto&& visit) {
   visit("spacing", s.smearing.spacing, Range(0.02, 1.0, "fm"), "the size of a fluid cell");
   visit("grid", s.fluid.grid, Choice({"adaptive", "uniform"}),
         "whether frozen-out matter has cells of twice the spacing");
+  visit("slope_factor", s.fluid.slope_factor, Range(0.0, 1.0),
+        "below 1, adds numerical diffusion, to study its effect");
+  visit("edge_energy_density", s.fluid.edge_energy_density, Range(1e-6, 0.1, "GeV/fm^3"),
+        "thinner matter waits at the edge of the grid instead of enlarging it");
   visit("smearing_width", s.smearing.width, Range(0.3, 3.0, "fm"),
         "the width of the Gaussian that spreads a hadron over the grid");
   visit("gradient_length", s.fluid.gradient_length, Range(0.0, 0.2, "fm"),

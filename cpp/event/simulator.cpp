@@ -86,23 +86,28 @@ void require_memory(const Settings& settings, int workers) {
   const double blocks = settings.fluid.grid == "uniform"
                             ? ball(expanded)
                             : ball(expanded) / 8 + ball(radius) * (1.5 + elab / 3);
-  const double bytes_a_cell = (blocks * sizeof(Block<float>) + 2 * ball(smeared) * sizeof(Fluid::Patch)) / block_cells;
-  const std::string whose = workers == 1 ? "the grid" : "the grids of " + std::to_string(workers) + " workers";
+  const double bytes_a_cell =
+      (blocks * sizeof(Block<float>) + 2 * ball(smeared) * sizeof(Fluid::Patch)) / block_cells;
+  const std::string whose =
+      workers == 1 ? "the grid" : "the grids of " + std::to_string(workers) + " workers";
   require_grid_memory(workers * bytes_a_cell / cube(settings.smearing.spacing),
                       settings.smearing.spacing, whose);
 
   // An event's samples are in memory together, a few times over on their way to the file.
-  const double hadrons = (settings.projectile.mass_number + settings.target.mass_number) * (1 + elab / 4) *
-                         std::reduce(settings.test_particles.begin(), settings.test_particles.end(), 0.0);
+  const double hadrons =
+      (settings.projectile.mass_number + settings.target.mass_number) * (1 + elab / 4) *
+      std::reduce(settings.test_particles.begin(), settings.test_particles.end(), 0.0);
   const auto keeps = [&](const char* output) { return std::ranges::count(settings.keep, output); };
   const double stored = 21.0 * keeps("particles") + 37.0 * keeps("primordial");
-  const double a_sample = settings.eos.size() * (hadrons * stored + 4000.0 * settings.test_particles.size());
+  const double a_sample =
+      settings.eos.size() * (hadrons * stored + 4000.0 * settings.test_particles.size());
   const double bytes = workers * (400 * hadrons + 6 * settings.samples * a_sample);
   if (bytes > memory_limit()) {
     std::ostringstream message;
     message.precision(3);
-    message << "samples = " << settings.samples << " with these test_particles is not allowed here: it would need "
-            << bytes / 1e9 << " GB of the " << memory_limit() / 1e9
+    message << "samples = " << settings.samples
+            << " with these test_particles is not allowed here: it would need " << bytes / 1e9
+            << " GB of the " << memory_limit() / 1e9
             << " GB of memory. Lower either, use fewer workers, or keep no particles";
     throw std::invalid_argument(message.str());
   }

@@ -8,7 +8,8 @@
 namespace spinodal {
 namespace {
 
-/// Coarse cells above this share of the freeze-out density are refined, and so are their neighbours.
+/// Coarse cells above this share of the freeze-out density are refined, and so are their
+/// neighbours.
 constexpr double refinement_threshold = 0.9;
 
 /// Frozen-out matter has a low speed of sound, so the coarse level takes longer steps for its size.
@@ -39,12 +40,13 @@ class AdaptiveSolver final : public Solver {
   AdaptiveSolver(const Fluid& fluid, const SolverSetup<Real>& setup)
       : fine_(fluid.lattice, setup, 1.0 / 3),
         coarse_(doubled(fluid.lattice), setup, coarse_courant),
-        threshold_(refinement_threshold * setup.parameters.freeze_out_energy_density) {
+        threshold_(refinement_threshold * setup.parameters.freeze_out_energy_density),
+        edge_(setup.parameters.edge_energy_density) {
     Grid<Real>& coarse = coarse_.grid();
     for (const Fluid::Patch& patch : fluid.patches) restrict(patch.fields, patch.position);
     coarse_.recover(coarse.blocks());
     for (Block<Real>* block : coarse.blocks()) {
-      if (block->report.peak_energy_density > edge_energy) {
+      if (block->report.peak_energy_density > edge_) {
         coarse.set_role(*block, BlockRole::evolved);
       }
     }
@@ -65,14 +67,15 @@ class AdaptiveSolver final : public Solver {
 
   void step(double duration) override {
     drop_unwanted_blocks();
-    coarse_.grid().grow(edge_energy);
+    coarse_.grid().grow(edge_);
     seams_.rebuild(fine_.grid(), coarse_.grid());
 
     const double courant = duration / coarse_.grid().lattice().spacing;
     seams_.sample(coarse_.grid(), 0);
     coarse_.predict(duration);
     coarse_.add_gradient_pressure(1);
-    coarse_.correct([&](auto& block, auto& fluxes) { seams_.add_coarse_fluxes(block, fluxes, courant); });
+    coarse_.correct(
+        [&](auto& block, auto& fluxes) { seams_.add_coarse_fluxes(block, fluxes, courant); });
     coarse_.add_gradient_pressure(0);
     seams_.sample(coarse_.grid(), 1);
 
@@ -185,7 +188,8 @@ class AdaptiveSolver final : public Solver {
         int last = block_shape[0];
         while (first < last && energy[first] <= threshold_) ++first;
         while (first < last && energy[last - 1] <= threshold_) --last;
-        const CellBox dense{{row[0] + first, row[1], row[2]}, {row[0] + last, row[1] + 1, row[2] + 1}};
+        const CellBox dense{{row[0] + first, row[1], row[2]},
+                            {row[0] + last, row[1] + 1, row[2] + 1}};
         blocks_of_cells(child_cells(dense.grown(1))).for_each([&](const Index& position) {
           wanted_.insert(position);
         });
@@ -200,8 +204,8 @@ class AdaptiveSolver final : public Solver {
     for (const Index& position : wanted_) {
       Block<Real>& block = fine_.grid().at(position);
       if (block.role == BlockRole::evolved) continue;
-      std::copy_n(refined(cells_of_block(position), frame_fields::conserved)[0], conserved::count * block_cells,
-                        block.conserved.values);
+      std::copy_n(refined(cells_of_block(position), frame_fields::conserved)[0],
+                  conserved::count * block_cells, block.conserved.values);
       fine_.grid().set_role(block, BlockRole::evolved);
       Block<Real>& parent = parent_of(position);
       parent.covered |= octant_bit(position);
@@ -217,7 +221,8 @@ class AdaptiveSolver final : public Solver {
   /// that is too small to show on the coarse level keeps its block.
   void drop_unwanted_blocks() {
     for (Block<Real>* block : fine_.grid().evolved()) {
-      if (wanted_.contains(block->position) || block->report.peak_energy_density > threshold_) continue;
+      if (wanted_.contains(block->position) || block->report.peak_energy_density > threshold_)
+        continue;
       fine_.grid().set_role(*block, BlockRole::ghost);
       parent_of(block->position).covered &= ~octant_bit(block->position);
     }
@@ -230,7 +235,7 @@ class AdaptiveSolver final : public Solver {
   }
 
   Level<Real> fine_, coarse_;
-  double threshold_;
+  double threshold_, edge_;
   Seams<Real> seams_;
   std::set<Index> wanted_;
 };

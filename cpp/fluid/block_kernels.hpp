@@ -43,7 +43,8 @@ void recover_level(Block<Lane<V>>& block, int level, const StepConstants& consta
   }
   for (int k = 0; k < vectors; ++k) {
     const Primitive<V> q = cells[k].finish(constants, tally);
-    for (int f = 0; f < primitive::count; ++f) store(block.primitives[level][f] + k * lanes<V>, q[f]);
+    for (int f = 0; f < primitive::count; ++f)
+      store(block.primitives[level][f] + k * lanes<V>, q[f]);
   }
   if (level == 0) {
     block.report = {simd::largest(tally.peak_energy_density), simd::largest(tally.peak_stiffness),
@@ -65,8 +66,9 @@ template <class V>
     for (int f = 0; f < conserved::count; ++f) fields[f] = load<V>(block.conserved[f] + i);
     return fields;
   };
-  recover_level<V>(block, 0, constants, state,
-                   [&](int i) { return uniform_pressure<V>(block, 0, i); }, [](int) {});
+  recover_level<V>(
+      block, 0, constants, state, [&](int i) { return uniform_pressure<V>(block, 0, i); },
+      [](int) {});
   block.primitives[1] = block.primitives[0];
 }
 
@@ -75,9 +77,10 @@ template <class V, int order>
 void advance(Block<Lane<V>>& block, const StepConstants& constants, BlockFluxes<Lane<V>>& fluxes) {
   using Fluxes = BlockFluxes<Lane<V>>;
   constexpr int from = order - 1;
-  along_rows<order, V>(block, from, fluxes);
-  across_rows<1, order, V>(block, from, fluxes);
-  across_rows<2, order, V>(block, from, fluxes);
+  const V slope_factor = splat<V>(constants.slope_factor);
+  along_rows<order, V>(block, from, slope_factor, fluxes);
+  across_rows<1, order, V>(block, from, slope_factor, fluxes);
+  across_rows<2, order, V>(block, from, slope_factor, fluxes);
 
   const auto state = [&](int i) {
     const Index cell{i % block_shape[0], i / block_stride[1] % block_shape[1], i / block_stride[2]};
@@ -97,13 +100,19 @@ void advance(Block<Lane<V>>& block, const StepConstants& constants, BlockFluxes<
     return fields;
   };
   // The level that is overwritten is the older one, so the guess extrapolates in time.
-  recover_level<V>(block, 1 - from, constants, state, [&](int i) {
-    return splat<V>(2) * uniform_pressure<V>(block, from, i) - uniform_pressure<V>(block, 1 - from, i);
-  }, [&](int i) {
-    if (i % 16 != 0) return;
-    prefetch<16 * primitive::at_faces>(block.next->primitives[from][0] + i * primitive::at_faces);
-    prefetch<16 * primitive::at_faces>(block.next->neighbours[1]->primitives[from][0] + i * primitive::at_faces);
-  });
+  recover_level<V>(
+      block, 1 - from, constants, state,
+      [&](int i) {
+        return splat<V>(2) * uniform_pressure<V>(block, from, i) -
+               uniform_pressure<V>(block, 1 - from, i);
+      },
+      [&](int i) {
+        if (i % 16 != 0) return;
+        prefetch<16 * primitive::at_faces>(block.next->primitives[from][0] +
+                                           i * primitive::at_faces);
+        prefetch<16 * primitive::at_faces>(block.next->neighbours[1]->primitives[from][0] +
+                                           i * primitive::at_faces);
+      });
 }
 
 template <class V>
@@ -118,8 +127,9 @@ template <class V>
   advance<V, 2>(block, constants, fluxes);
 }
 
-/// The gradient term is taken as -a² (εs/ρs²) ρ ∇²N⁰/γ, which is ρ ∇²ρ wherever the speed is uniform.
-/// ρ itself responds to the momentum at once, so its Laplacian would make the equations third order.
+/// The gradient term is taken as -a² (εs/ρs²) ρ ∇²N⁰/γ, which is ρ ∇²ρ wherever the speed is
+/// uniform. ρ itself responds to the momentum at once, so its Laplacian would make the equations
+/// third order.
 template <class V>
 [[gnu::flatten]] void add_gradient_pressure(Block<Lane<V>>& block, int level,
                                             const StepConstants& constants) {
@@ -134,7 +144,8 @@ template <class V>
 
 #pragma GCC unroll 16
   for (int i = 0; i < block_cells; i += lanes<V>) {
-    for (const int field : {primitive::energy, primitive::density, primitive::total_ratio, primitive::uniform_ratio, primitive::lab_density}) {
+    for (const int field : {primitive::energy, primitive::density, primitive::total_ratio,
+                            primitive::uniform_ratio, primitive::lab_density}) {
       prefetch<1>(block.next->primitives[level][field] + i);
     }
     prefetch<1>(block.next->neighbours[3]->primitives[level][primitive::lab_density] + i);
@@ -154,7 +165,8 @@ template <class V>
     const V density = load<V>(fields[primitive::density] + i);
     const V energy = load<V>(fields[primitive::energy] + i);
     const V tiny = splat<V>(1e-18);
-    const V inverse = splat<V>(1) / (simd::max(energy, tiny) * simd::max(simd::abs(lab_density), tiny));
+    const V inverse =
+        splat<V>(1) / (simd::max(energy, tiny) * simd::max(simd::abs(lab_density), tiny));
     const V strength = scheme::bounded_density_ratio(density, simd::abs(density) * inverse);
     store(fields[primitive::total_ratio] + i,
           load<V>(fields[primitive::uniform_ratio] + i) -
@@ -167,10 +179,13 @@ template <class V>
   Conserved<V> totals{};
   std::array<V, max_moment + 1> powers{};
   for (int i = 0; i < block_cells; i += lanes<V>) {
-    const unsigned covered = block.covered >> (i / (2 * block_stride[1]) % 2 * 2 + i / (2 * block_stride[2]) * 4);
-    const V weight = x_indices<V>(i) < splat<V>(block_shape[0] / 2.0) ? splat<V>(~covered & 1U)
-                                                                    : splat<V>(~covered >> 1U & 1U);
-    for (int f = 0; f < conserved::count; ++f) totals[f] += weight * load<V>(block.conserved[f] + i);
+    const unsigned covered =
+        block.covered >> (i / (2 * block_stride[1]) % 2 * 2 + i / (2 * block_stride[2]) * 4);
+    const V weight = x_indices<V>(i) < splat<V>(block_shape[0] / 2.0)
+                         ? splat<V>(~covered & 1U)
+                         : splat<V>(~covered >> 1U & 1U);
+    for (int f = 0; f < conserved::count; ++f)
+      totals[f] += weight * load<V>(block.conserved[f] + i);
     const V density = load<V>(block.conserved[conserved::baryons] + i);
     V power = weight * density;
     for (V& total : powers) {

@@ -121,8 +121,8 @@ class Evolution {
       if (options_.on_step) options_.on_step();
       time_ = steps_left > 1 ? time_ + duration : end;
       // The surface's cells are at most as long in time as in space.
-      if (finder_ && (time_ == end || time_ + duration > finder_->time() + fluid_.lattice.spacing +
-                                                             instant)) {
+      if (finder_ &&
+          (time_ == end || time_ + duration > finder_->time() + fluid_.lattice.spacing + instant)) {
         follow_surface();
       }
     }
@@ -174,7 +174,8 @@ class Evolution {
     const bool has_baryons = powers[0] > 0 && powers[max_moment] > 0;
     record.mean_density = has_baryons ? powers[1] / powers[0] : 0;
     for (int n = 0; n <= max_moment; ++n) {
-      record.moments[n] = has_baryons ? powers[n] / powers[0] / std::pow(record.mean_density, n) : 1;
+      record.moments[n] =
+          has_baryons ? powers[n] / powers[0] / std::pow(record.mean_density, n) : 1;
     }
   }
 
@@ -208,8 +209,8 @@ History evolve(const Fluid& fluid, const PressureTable& table, const FluidParame
   const std::unique_ptr<Solver> solver =
       options.kernels == "scalar"
           ? solver_for<double>(fluid, {&table, parameters, scalar_kernels(), options.threads})
-          : solver_for<float>(fluid,
-                              {&table, parameters, vector_kernels(options.kernels), options.threads});
+          : solver_for<float>(
+                fluid, {&table, parameters, vector_kernels(options.kernels), options.threads});
   return Evolution(fluid, parameters, options, *solver).run();
 }
 

@@ -89,8 +89,9 @@ void interpolate(const Frame& coarse, const CellBox& cells, float* fine, std::si
   for (int z = 0; z < length[2]; ++z) {
     for (int y = 0; y < length[1]; ++y, fine += length[0]) {
       for (std::size_t place = 0; place < coarse.fields.size(); ++place) {
-        interpolate_row(first + place * field + y / 2 * row + z / 2 * plane, y % 2 == 0 ? -row : row,
-                        z % 2 == 0 ? -plane : plane, length[0], fine + place * field_stride);
+        interpolate_row(first + place * field + y / 2 * row + z / 2 * plane,
+                        y % 2 == 0 ? -row : row, z % 2 == 0 ? -plane : plane, length[0],
+                        fine + place * field_stride);
       }
     }
   }

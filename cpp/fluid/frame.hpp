@@ -52,8 +52,8 @@ struct Frame {
 /// The cells of twice the size that hold these.
 CellBox parent_cells(const CellBox& cells);
 
-/// Interpolates every field of `coarse` trilinearly to `cells` of half the size, whose bounds are even.
-/// The frame must reach one cell beyond their parents. `fine` has x running fastest.
+/// Interpolates every field of `coarse` trilinearly to `cells` of half the size, whose bounds are
+/// even. The frame must reach one cell beyond their parents. `fine` has x running fastest.
 void interpolate(const Frame& coarse, const CellBox& cells, float* fine, std::size_t field_stride);
 
 /// The same into a frame. Each eight cells of a conserved field average to their parent, and

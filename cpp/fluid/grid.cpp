@@ -28,7 +28,8 @@ Grid<Real>::Grid(const Lattice& lattice) : lattice_(lattice), vacuum_(allocate()
 template <class Real>
 Block<Real>* Grid<Real>::allocate() {
   if (spare_.empty()) {
-    require_grid_memory((chunks_.size() + 1.0) * huge_page_bytes, lattice_.spacing, "the growing grid");
+    require_grid_memory((chunks_.size() + 1.0) * huge_page_bytes, lattice_.spacing,
+                        "the growing grid");
     void* const chunk = chunks_.emplace_back(allocate_huge_pages(huge_page_bytes)).get();
     for (std::size_t i = huge_page_bytes / sizeof(Block<Real>); i-- > 0;) {
       spare_.push_back(static_cast<Block<Real>*>(chunk) + i);

@@ -16,6 +16,7 @@ struct StepConstants {
   double dispersion;
   /// The cap on the rest-frame signal speed, which sets the scheme's damping.
   double max_signal_speed;
+  double slope_factor;
   /// dt/dx.
   double courant;
 };

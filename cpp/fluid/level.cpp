@@ -30,11 +30,13 @@ class FlushSubnormals {
 template <class Real>
 Level<Real>::Level(const Lattice& lattice, const SolverSetup<Real>& setup, double max_courant)
     : kernels_(setup.kernels),
-      constants_{.table = setup.table,
-                 .dispersion = saturation_energy_density * square(setup.parameters.gradient_length /
-                                                                  saturation_density / lattice.spacing),
-                 .max_signal_speed = 1 / (3 * max_courant),
-                 .courant = 0},
+      constants_{
+          .table = setup.table,
+          .dispersion = saturation_energy_density * square(setup.parameters.gradient_length /
+                                                           saturation_density / lattice.spacing),
+          .max_signal_speed = 1 / (3 * max_courant),
+          .slope_factor = setup.parameters.slope_factor,
+          .courant = 0},
       max_courant_(max_courant),
       threads_(setup.threads),
       grid_(lattice) {}
@@ -115,7 +117,8 @@ void Level<Real>::add_integrals(CellSums& total) const {
 template <class Real>
 CellBox Level<Real>::hull() const {
   CellBox cells;
-  for (const Block<Real>* block : grid_.blocks()) cells = cells.hull(cells_of_block(block->position));
+  for (const Block<Real>* block : grid_.blocks())
+    cells = cells.hull(cells_of_block(block->position));
   return cells;
 }
 

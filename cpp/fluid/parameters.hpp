@@ -18,6 +18,10 @@ struct FluidParameters {
   double freeze_out_energy_density = 0.586;
   /// "adaptive" has cells of twice the spacing in frozen-out matter. A box is always "uniform".
   std::string grid = "adaptive";
+  /// The share of each limited slope that is used. Less than one adds first-order diffusion.
+  double slope_factor = 1;
+  /// The grid grows where T⁰⁰ at its edge exceeds this. Thinner matter waits there.
+  double edge_energy_density = 1e-3;
   /// The transverse size and the duration of a merged surface element. Zero merges nothing.
   double surface_patch = 0.8;
 };

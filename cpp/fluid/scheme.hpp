@@ -71,7 +71,8 @@ Conserved<V> face_flux(const Primitive<V>& left, const Primitive<V>& right) {
     const V enthalpy = q[energy] + pressure;
     flux[conserved::baryons] += q[density] * volume;
     flux[conserved::energy] += (enthalpy * square - pressure) * speed;
-    for (int i = 0; i < 3; ++i) flux[conserved::momentum + i] += enthalpy * volume * q[velocity + i];
+    for (int i = 0; i < 3; ++i)
+      flux[conserved::momentum + i] += enthalpy * volume * q[velocity + i];
   };
   const V pressure =
       splat<V>(0.5) * (left[energy] * left[total_ratio] + right[energy] * right[total_ratio]);
@@ -123,15 +124,16 @@ class Recovery {
     table.locate(energy_, baryons_ * simd::sqrt(splat<V>(1) - speed_squared_), place_);
   }
 
-  /// One Newton step, after locate. Returns whether it was small enough to be the last in every lane.
+  /// One Newton step, after locate. Returns whether it was small enough to be the last in every
+  /// lane.
   bool improve(const PressureTable& table) {
     // The relative change of ε. The error that is left is of the order of its square.
     constexpr double tolerance = 3e-3;
     const V one = splat<V>(1);
     const V speed_squared = speed_squared_;
     matter_ = table.read(place_);
-    const V step =
-        (matter_.pressure - pressure_) / (one - speed_squared * min(matter_.sound_speed_squared, one));
+    const V step = (matter_.pressure - pressure_) /
+                   (one - speed_squared * min(matter_.sound_speed_squared, one));
     const V error = simd::abs(step) * speed_squared * filled_;
     const bool converged = simd::count(error > splat<V>(tolerance) * energy_) == 0;
     set_pressure(pressure_ + step);
@@ -148,7 +150,8 @@ class Recovery {
     q[primitive::lab_density] = baryons_;
     q[primitive::density] = baryons_ * gamma * (one - speed_squared_);
     q[primitive::total_ratio] = q[primitive::uniform_ratio] = pressure_ * inverse_energy;
-    for (int i = 0; i < 3; ++i) q[primitive::velocity + i] = momentum_[i] * inverse_enthalpy_ * gamma;
+    for (int i = 0; i < 3; ++i)
+      q[primitive::velocity + i] = momentum_[i] * inverse_enthalpy_ * gamma;
 
     // Unstable matter signals with |c_s|. Where that vanishes, the gradient pressure still carries
     // waves of the grid's length, whose speed then supplies the damping that they need.

@@ -93,7 +93,8 @@ template <class Real>
 void Seams<Real>::fill(int level, double fraction) const {
   constexpr std::array blend_along{blend<0, Real>, blend<1, Real>, blend<2, Real>};
   for (const Seam& seam : std::span(seams_).first(count_)) {
-    blend_along[seam.face / 2](seam.ghost_values, fraction, seam.ghost->primitives[level][0] + seam.first_ghost);
+    blend_along[seam.face / 2](seam.ghost_values, fraction,
+                               seam.ghost->primitives[level][0] + seam.first_ghost);
   }
 }
 

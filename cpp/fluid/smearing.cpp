@@ -111,7 +111,8 @@ Fluid Fluid::from_particles(std::span<const Particle> particles,
   // One row of blocks at a time, so that the lists of footprints stay short.
   std::map<std::pair<int, int>, std::vector<const Cloud*>> rows;
   for (const Cloud& cloud : clouds) {
-    cloud.blocks().for_each_row([&](const Index& row) { rows[{row[2], row[1]}].push_back(&cloud); });
+    cloud.blocks().for_each_row(
+        [&](const Index& row) { rows[{row[2], row[1]}].push_back(&cloud); });
   }
   fluid.patches.reserve(std::min<double>(hull.size(), separate_blocks));
   const Kernels<float> kernels = vector_kernels();

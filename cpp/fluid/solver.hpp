@@ -9,9 +9,6 @@
 
 namespace spinodal {
 
-/// The grid grows where T⁰⁰ at its edge exceeds this, in GeV/fm³. Thinner matter waits there.
-inline constexpr double edge_energy = 1e-3;
-
 /// How many equal steps of at most `max_step` cover `duration`, forgiving its rounding.
 inline double steps_within(double duration, double max_step) {
   return std::max(std::ceil(duration / max_step - 1e-6), 1.0);

@@ -37,7 +37,8 @@ void prefetch_neighbours(const Block<Real>& block, int level, int field, int sid
 
 /// Along y or z, where a vector of cells stays in its lanes.
 template <int axis, int order, class V>
-void across_rows(const Block<Lane<V>>& block, int level, BlockFluxes<Lane<V>>& fluxes) {
+void across_rows(const Block<Lane<V>>& block, int level, V slope_factor,
+                 BlockFluxes<Lane<V>>& fluxes) {
   constexpr int length = block_shape[axis];
   constexpr int stride = block_stride[axis];
   const Lane<V>* const before = block.neighbours[2 * axis]->primitives[level][0];
@@ -63,15 +64,18 @@ void across_rows(const Block<Lane<V>>& block, int level, BlockFluxes<Lane<V>>& f
         low[field] = high[field] = at(field, i);
         if (order == 1 || field >= primitive::reconstructed) continue;
         const V slope = scheme::half_slope(at(field, i - 1), low[field], at(field, i + 1));
-        low[field] -= slope;
-        high[field] += slope;
+        low[field] -= slope_factor * slope;
+        high[field] += slope_factor * slope;
       }
       if (i >= 0) {
         // The fields that are updated after the sweeps, a little at each face.
         if (first[0] == 0) {
           const int part = first[3 - axis] * (length + 1) + i;
-          if (axis == 1) prefetch<conserved::count * block_cells / 20>(block.conserved[0] + part * (conserved::count * block_cells / 20));
-          if (axis == 2 && part < 18) prefetch<block_cells / 2>(block.primitives[1 - level][0] + part * block_cells / 2);
+          if (axis == 1)
+            prefetch<conserved::count * block_cells / 20>(
+                block.conserved[0] + part * (conserved::count * block_cells / 20));
+          if (axis == 2 && part < 18)
+            prefetch<block_cells / 2>(block.primitives[1 - level][0] + part * block_cells / 2);
         }
         Conserved<V> flux = scheme::face_flux<axis>(below, low);
         if ((i == 0 && !block.open[2 * axis]) || (i == length && !block.open[2 * axis + 1])) {
@@ -90,7 +94,8 @@ void across_rows(const Block<Lane<V>>& block, int level, BlockFluxes<Lane<V>>& f
 /// Along x. The rows, each with two cells from either neighbour, are laid end to end and treated
 /// as one line. The faces between two rows are computed and ignored.
 template <int order, class V>
-void along_rows(const Block<Lane<V>>& block, int level, BlockFluxes<Lane<V>>& fluxes) {
+void along_rows(const Block<Lane<V>>& block, int level, V slope_factor,
+                BlockFluxes<Lane<V>>& fluxes) {
   constexpr int width = block_shape[0];
   constexpr int rows = block_cells / width;
   constexpr int pitch = BlockFluxes<Lane<V>>::strides[0][1];
@@ -122,7 +127,8 @@ void along_rows(const Block<Lane<V>>& block, int level, BlockFluxes<Lane<V>>& fl
 
   for (int i = first; i < last; i += lanes<V>) {
     if (const int part = (i - first) / 16; i % 16 == 0 && part < 2 * primitive::at_faces) {
-      prefetch_neighbours<order>(block, level, part % primitive::at_faces, part / primitive::at_faces);
+      prefetch_neighbours<order>(block, level, part % primitive::at_faces,
+                                 part / primitive::at_faces);
     }
     Primitive<V> left;
     Primitive<V> right;
@@ -131,8 +137,8 @@ void along_rows(const Block<Lane<V>>& block, int level, BlockFluxes<Lane<V>>& fl
       left[field] = load<V>(line[field] + i - 1);
       right[field] = load<V>(line[field] + i);
       if (order == 1 || field >= primitive::reconstructed) continue;
-      left[field] += load<V>(slopes[field] + i - 1);
-      right[field] -= load<V>(slopes[field] + i);
+      left[field] += slope_factor * load<V>(slopes[field] + i - 1);
+      right[field] -= slope_factor * load<V>(slopes[field] + i);
     }
     const Conserved<V> flux = scheme::face_flux<0>(left, right);
     for (int field = 0; field < conserved::count; ++field) {

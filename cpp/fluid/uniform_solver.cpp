@@ -28,7 +28,8 @@ class UniformSolver final : public Solver {
  public:
   UniformSolver(const Fluid& fluid, const SolverSetup<Real>& setup)
       : level_(fluid.lattice, setup, 1.0 / 3),
-        freeze_out_(setup.parameters.freeze_out_energy_density) {
+        freeze_out_(setup.parameters.freeze_out_energy_density),
+        edge_(setup.parameters.edge_energy_density) {
     Grid<Real>& grid = level_.grid();
     if (fluid.box) domain_ = fluid.box->cells();
     for (const Fluid::Patch& patch : fluid.patches) {
@@ -41,7 +42,7 @@ class UniformSolver final : public Solver {
     // The first pass starts without a guess, and the second polishes its result.
     for (int pass = 0; pass < 2; ++pass) level_.recover(grid.blocks());
     for (Block<Real>* block : grid.blocks()) {
-      if (fluid.box || block->report.peak_energy_density > edge_energy) {
+      if (fluid.box || block->report.peak_energy_density > edge_) {
         grid.set_role(*block, BlockRole::evolved);
       }
     }
@@ -53,7 +54,7 @@ class UniformSolver final : public Solver {
   [[nodiscard]] double max_step() const override { return level_.max_step(); }
 
   void step(double duration) override {
-    level_.grid().grow(edge_energy);
+    level_.grid().grow(edge_);
     level_.predict(duration);
     complete(1);
     const auto outflow = boundary_.outflow(1);
@@ -100,7 +101,7 @@ class UniformSolver final : public Solver {
   }
 
   Level<Real> level_;
-  double freeze_out_;
+  double freeze_out_, edge_;
   CellBox domain_ = CellBox::everywhere();
   BoxBoundary<Real> boundary_;
   std::array<double, conserved::count> escaped_{};

@@ -31,7 +31,8 @@ std::array<Lump, lump_kinds> lumps_of(const ResonanceGas& gas, const GasSolution
   for (std::size_t g = 0; g < gas.groups().size(); ++g) {
     const HadronGroup& group = gas.groups()[g];
     const int baryon_number = group.charges().baryon_number;
-    const bool lightest = group.threshold() < (baryon_number == 0 ? 2 * pion_mass : nucleon_mass + 0.01);
+    const bool lightest =
+        group.threshold() < (baryon_number == 0 ? 2 * pion_mass : nucleon_mass + 0.01);
     Lump& lump = lumps[(baryon_number == 0 ? pions : nucleons) + (lightest ? 0 : 1)];
     lump.density += solution.density[g];
     lump.baryon_density += baryon_number * solution.density[g];
@@ -70,15 +71,18 @@ struct Gaussian {
 };
 
 /// Four shells, two cosines over the range that leaves, and four azimuths.
-Gaussian rapidity_moments(const Aperture& aperture, double mass, double temperature, double recoil) {
+Gaussian rapidity_moments(const Aperture& aperture, double mass, double temperature,
+                          double recoil) {
   using Points = Eigen::Array<float, 4, 8>;
   Points forward;
   Points backward;
   Points weight;
   const FourVector across = aperture.to_lab(0, 0, 1, 0);
   const FourVector up = aperture.to_lab(0, 0, 0, 1);
-  const Eigen::Array4f ring_forward(across.t + across.z, -across.t - across.z, up.t + up.z, -up.t - up.z);
-  const Eigen::Array4f ring_backward(across.t - across.z, across.z - across.t, up.t - up.z, up.z - up.t);
+  const Eigen::Array4f ring_forward(across.t + across.z, -across.t - across.z, up.t + up.z,
+                                    -up.t - up.z);
+  const Eigen::Array4f ring_backward(across.t - across.z, across.z - across.t, up.t - up.z,
+                                     up.z - up.t);
   int column = 0;
   for (const Shell& shell : shells_of(mass, temperature)) {
     const double speed = shell.momentum / shell.energy;
@@ -150,7 +154,8 @@ double outward_energy_gain(const Aperture& aperture, const ResonanceGas& gas,
 }
 
 void add_baryon_rapidities(const Aperture& aperture, const ResonanceGas& gas,
-                           const GasSolution& solution, double volume, RapidityHistogram& histogram) {
+                           const GasSolution& solution, double volume,
+                           RapidityHistogram& histogram) {
   const auto lumps = lumps_of(gas, solution);
   for (const LumpKind kind : {nucleons, other_baryons}) {
     const Lump& lump = lumps[kind];
@@ -161,7 +166,9 @@ void add_baryon_rapidities(const Aperture& aperture, const ResonanceGas& gas,
     // In bins.
     const double centre = y.mean / rapidity_bin_width + rapidity_bins / 2.0;
     const double width = std::sqrt(y.variance) / rapidity_bin_width;
-    const auto bin_at = [](double place) { return static_cast<int>(std::clamp(place, 0.0, rapidity_bins - 1.0)); };
+    const auto bin_at = [](double place) {
+      return static_cast<int>(std::clamp(place, 0.0, rapidity_bins - 1.0));
+    };
     const int last = bin_at(centre + 4 * width);
     double below = 0;
     for (int bin = bin_at(centre - 4 * width); bin < last; ++bin) {

@@ -23,6 +23,7 @@ double outward_energy_gain(const Aperture& aperture, const ResonanceGas& gas,
 /// Adds the net baryons of `volume` after decays. Each lump gives a Gaussian in rapidity. Heavier
 /// baryons get the recoil of one decay to a nucleon and a pion.
 void add_baryon_rapidities(const Aperture& aperture, const ResonanceGas& gas,
-                           const GasSolution& solution, double volume, RapidityHistogram& histogram);
+                           const GasSolution& solution, double volume,
+                           RapidityHistogram& histogram);
 
 }  // namespace spinodal

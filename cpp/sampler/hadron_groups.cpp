@@ -104,7 +104,8 @@ int HadronGroup::draw_member(double temperature_position, Random& random) const 
   const int count = members_.size();
   if (count == 1) return 0;
   // Rounding at random interpolates between the table's temperatures.
-  const int node = std::min<int>(temperature_position * temperatures + random.uniform(), temperatures);
+  const int node =
+      std::min<int>(temperature_position * temperatures + random.uniform(), temperatures);
   return draw_index(&member_sums_[node * count], count, random);
 }
 
@@ -114,7 +115,8 @@ HadronGroup::Mass HadronGroup::draw_mass(int index, double temperature_position,
                                  mass_temperatures_.size() - 1);
   const MassWeights& sums = mass_sums_[node * members_.size() + index];
   // A triangle around each node makes the density linear between the nodes.
-  const double place = draw_index(sums.data(), sums.size(), random) + random.uniform() - random.uniform();
+  const double place =
+      draw_index(sums.data(), sums.size(), random) + random.uniform() - random.uniform();
   const Species& species = *members_[index];
   return {std::lerp(species.min_mass, species.max_mass, 1 - std::abs(1 - place / masses)),
           mass_temperatures_[node]};

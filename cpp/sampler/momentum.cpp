@@ -13,8 +13,8 @@ Aperture::Aperture(const SurfaceElement& element) : velocity_(element.velocity) 
   const double area = std::sqrt(spatial_dot(normal, normal));
   tilt_ = area / element.volume();
   // With its index up, an outward normal's spatial part points inwards.
-  const FourVector n = area > 0 ? FourVector{0, normal.x, normal.y, normal.z} / -area
-                                : FourVector{0, 0, 0, 1};
+  const FourVector n =
+      area > 0 ? FourVector{0, normal.x, normal.y, normal.z} / -area : FourVector{0, 0, 0, 1};
   // Two more axes without a singular direction (Duff et al., 2017).
   const double sign = std::copysign(1.0, n.z);
   const double a = -1 / (sign + n.z);
@@ -31,8 +31,9 @@ FourVector Aperture::emit(double energy, double momentum, Random& random) const 
   const double low = 1 + reach * lowest;
   const double high = 1 + reach;
   const double share = random.uniform();
-  const double cosine = lowest + (1 - lowest) * share * (low + high) /
-                                     (low + std::sqrt(low * low + share * (high * high - low * low)));
+  const double cosine =
+      lowest + (1 - lowest) * share * (low + high) /
+                   (low + std::sqrt(low * low + share * (high * high - low * low)));
   while (true) {
     const double x = random.uniform(-1, 1);
     const double y = random.uniform(-1, 1);

@@ -18,7 +18,8 @@ constexpr double least_mean = 1e-200;
 
 /// Multiplies each mean by exp(x·q), with x such that the expected charges are the total. Every
 /// allowed outcome gains the same factor, so this changes nothing but the number of tries.
-void centre_on(const Vector3d& total, std::span<const Vector3d> charges, std::vector<double>& means) {
+void centre_on(const Vector3d& total, std::span<const Vector3d> charges,
+               std::vector<double>& means) {
   for (int iteration = 0; iteration < 100; ++iteration) {
     Vector3d missing = total;
     Matrix3d covariance = 1e-3 * Matrix3d::Identity();
@@ -55,7 +56,8 @@ Basis choose_basis(std::span<const double> means, std::span<const Vector3d> char
       for (auto first = order.begin(); first != second; ++first) {
         Matrix3d columns;
         columns << charges[*first], charges[*second], charges[*third];
-        if (std::abs(columns.determinant()) == 1) return {{*first, *second, *third}, columns.inverse()};
+        if (std::abs(columns.determinant()) == 1)
+          return {{*first, *second, *third}, columns.inverse()};
       }
     }
   }
@@ -70,11 +72,12 @@ double log_relative_probability(double count, double mean) {
 
 }  // namespace
 
-std::vector<std::int64_t> draw_counts(std::span<const double> means, std::span<const Charges> charges,
-                                      const Charges& total, Conservation conservation,
-                                      Random& random) {
+std::vector<std::int64_t> draw_counts(std::span<const double> means,
+                                      std::span<const Charges> charges, const Charges& total,
+                                      Conservation conservation, Random& random) {
   const auto conserved = [&](const Charges& q) -> Vector3d {
-    if (conservation == Conservation::all) return Vector3d(q.baryon_number, q.charge, q.strangeness);
+    if (conservation == Conservation::all)
+      return Vector3d(q.baryon_number, q.charge, q.strangeness);
     return Vector3d(conservation == Conservation::none ? 0 : q.baryon_number, 0, 0);
   };
   std::vector<Vector3d> carried;

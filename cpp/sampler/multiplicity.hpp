@@ -17,8 +17,8 @@ enum class Conservation { none, baryon_number, all };
 ///
 /// All counts but three are drawn freely. The totals then fix those three, and the draw is accepted
 /// in proportion to their probability. That is exact, and takes a few tries at any multiplicity.
-std::vector<std::int64_t> draw_counts(std::span<const double> means, std::span<const Charges> charges,
-                                      const Charges& total, Conservation conservation,
-                                      Random& random);
+std::vector<std::int64_t> draw_counts(std::span<const double> means,
+                                      std::span<const Charges> charges, const Charges& total,
+                                      Conservation conservation, Random& random);
 
 }  // namespace spinodal

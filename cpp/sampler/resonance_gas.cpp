@@ -68,7 +68,8 @@ ResonanceGas::ResonanceGas(const HadronTable& table)
     const double energy_density = std::exp(log_energy.at(i));
     GasState state{.temperature = 0.15};
     for (int j = log_heat.intervals; j >= 0; --j) {
-      const double density = energy_density / (std::exp(log_heat.at(j)) - heat_offset + nucleon_mass);
+      const double density =
+          energy_density / (std::exp(log_heat.at(j)) - heat_offset + nucleon_mass);
       state = iterate(state, energy_density, {density, density * lead.charge / lead.mass_number, 0})
                   .state;
       guesses_[i * (log_heat.intervals + 1) + j] = {
@@ -89,9 +90,9 @@ ResonanceGas::Moments ResonanceGas::evaluate(const GasState& state) const {
     return colder + static_cast<float>(index - node) * (hotter - colder);
   };
   const View threshold(properties_[3].data());
-  const Groups eta = state.alpha[0] * View(properties_[0].data()) +
-                     state.alpha[1] * View(properties_[1].data()) +
-                     state.alpha[2] * View(properties_[2].data()) - threshold * (1 / state.temperature);
+  const Groups eta =
+      state.alpha[0] * View(properties_[0].data()) + state.alpha[1] * View(properties_[1].data()) +
+      state.alpha[2] * View(properties_[2].data()) - threshold * (1 / state.temperature);
   GroupFloats exponent = eta.cast<float>();
   exponent.head(quantum_.size()) = 0;
 
@@ -131,7 +132,8 @@ GasState ResonanceGas::guess(double energy_density, double density) const {
   }
   const double temperature = std::max(std::exp(mean[0]), gas_temperature::lowest);
   const double sign = density < 0 ? -1 : 1;
-  return {temperature, {sign * (mean[1] + nucleon_mass / temperature), sign * mean[2], sign * mean[3]}};
+  return {temperature,
+          {sign * (mean[1] + nucleon_mass / temperature), sign * mean[2], sign * mean[3]}};
 }
 
 GasSolution ResonanceGas::solve(double energy_density, const std::array<double, 3>& charges) const {
@@ -158,7 +160,8 @@ GasSolution ResonanceGas::iterate(GasState state, double energy_density,
     for (int a = 0; a < 4; ++a) {
       missing[a] -= (gas.density * (a < 3 ? carried[a] : View(gas.mean_energy.data()))).sum();
       const Groups weighted = gas.susceptibility * carried[a];
-      for (int b = 0; b <= a; ++b) covariance(a, b) = covariance(b, a) = (weighted * carried[b]).sum();
+      for (int b = 0; b <= a; ++b)
+        covariance(a, b) = covariance(b, a) = (weighted * carried[b]).sum();
     }
     covariance(3, 3) += (gas.susceptibility * gas.added_variance).sum();
     // A charge that next to nothing carries, such as strangeness in the cold, is left as it is.
@@ -170,8 +173,9 @@ GasSolution ResonanceGas::iterate(GasState state, double energy_density,
     const double heating = (missing[3] - covariance.col(3).head<3>().dot(isothermal)) /
                            (covariance(3, 3) - covariance.col(3).head<3>().dot(slope));
     const double beta = 1 / state.temperature;
-    const double new_beta = std::clamp(beta - heating, std::max(beta / 1.5, 1 / gas_temperature::highest),
-                                       std::min(2 * beta, 1 / gas_temperature::lowest));
+    const double new_beta =
+        std::clamp(beta - heating, std::max(beta / 1.5, 1 / gas_temperature::highest),
+                   std::min(2 * beta, 1 / gas_temperature::lowest));
     const Eigen::Vector3d shift = isothermal - slope * (beta - new_beta);
     const Groups change = shift[0] * carried[0] + shift[1] * carried[1] + shift[2] * carried[2] +
                           (beta - new_beta) * carried[3];
@@ -205,9 +209,10 @@ GasSolution ResonanceGas::iterate(GasState state, double energy_density,
     return solution;
   }
   std::ostringstream message;
-  message << "no hadron gas below T = " << gas_temperature::highest << " GeV has an energy density of "
-          << energy_density << " GeV/fm^3 with B, Q and S densities of " << charges[0] << ", "
-          << charges[1] << " and " << charges[2] << " per fm^3";
+  message << "no hadron gas below T = " << gas_temperature::highest
+          << " GeV has an energy density of " << energy_density
+          << " GeV/fm^3 with B, Q and S densities of " << charges[0] << ", " << charges[1]
+          << " and " << charges[2] << " per fm^3";
   throw std::invalid_argument(message.str());
 }
 

@@ -41,7 +41,8 @@ class ResonanceGas {
 
   /// The gas that has this rest-frame energy density and these densities of B, Q and S.
   /// Throws std::invalid_argument if it would be hotter than gas_temperature::highest.
-  [[nodiscard]] GasSolution solve(double energy_density, const std::array<double, 3>& charges) const;
+  [[nodiscard]] GasSolution solve(double energy_density,
+                                  const std::array<double, 3>& charges) const;
 
  private:
   struct Moments;

@@ -42,14 +42,16 @@ Sampler::Sampler(const ResonanceGas& gas, const Surface& surface)
 }
 
 void Sampler::add_source(const SurfaceElement& element, double share) {
-  const double per_baryon = charges_.baryon_number == 0 ? 0 : element.density / charges_.baryon_number;
-  const GasSolution solution =
-      gas_.solve(element.energy_density,
-                 {element.density, per_baryon * charges_.charge, per_baryon * charges_.strangeness});
+  const double per_baryon =
+      charges_.baryon_number == 0 ? 0 : element.density / charges_.baryon_number;
+  const GasSolution solution = gas_.solve(
+      element.energy_density,
+      {element.density, per_baryon * charges_.charge, per_baryon * charges_.strangeness});
   const Aperture aperture(element);
   const double volume = share * element.volume();
-  sources_.push_back({aperture, solution.state, gas_temperature::position(solution.state.temperature),
-                      element.position, element.size});
+  sources_.push_back({aperture, solution.state,
+                      gas_temperature::position(solution.state.temperature), element.position,
+                      element.size});
   for (std::size_t g = 0; g < yield_sums_.size(); ++g) {
     std::vector<double>& sums = yield_sums_[g];
     sums.push_back((sums.empty() ? 0 : sums.back()) + volume * solution.density[g]);
@@ -78,15 +80,16 @@ Particle Sampler::emit(const HadronGroup& group, const Source& source, Random& r
                                       : HadronGroup::Mass{species.mass, temperature};
     const double momentum = draw_momentum(group.statistics(), mass, drawn_at, eta, random);
     const double energy = std::sqrt(mass * mass + momentum * momentum);
-    double acceptance = aperture.tilt() > 1 ? aperture.exposure(momentum / energy) / aperture.exposure(1) : 1;
+    double acceptance =
+        aperture.tilt() > 1 ? aperture.exposure(momentum / energy) / aperture.exposure(1) : 1;
     if (species.is_broad()) {
       acceptance *= std::exp((energy - species.min_mass) * (1 / drawn_at - 1 / temperature));
     }
     if (acceptance < 1 && random.uniform() > acceptance) continue;
 
     const auto within = [&](double size) { return size * random.uniform(-0.5, 0.5); };
-    const FourVector offset{within(std::min(source.size, 2 * source.position.t)), within(source.size),
-                            within(source.size), within(source.size / 2)};
+    const FourVector offset{within(std::min(source.size, 2 * source.position.t)),
+                            within(source.size), within(source.size), within(source.size / 2)};
     return {.position = source.position + offset,
             .momentum = aperture.emit(energy, momentum, random),
             .pdgcode = species.pdgcode,
@@ -113,11 +116,13 @@ Particles Sampler::sample(int test_particles, Conservation conservation, Random&
   for (std::size_t g = 0; g < counts.size(); ++g) {
     for (std::int64_t k = 0; k < counts[g]; ++k) {
       if (sources_.empty()) throw std::invalid_argument("an empty surface cannot emit any charge");
-      const std::size_t source = first_above(yield_sums_[g], random.uniform() * yield_sums_[g].back());
+      const std::size_t source =
+          first_above(yield_sums_[g], random.uniform() * yield_sums_[g].back());
       hadrons.push_back(emit(gas_.groups()[g], sources_[source], random));
     }
   }
-  for (const Particle& spectator : spectators_) hadrons.insert(hadrons.end(), test_particles, spectator);
+  for (const Particle& spectator : spectators_)
+    hadrons.insert(hadrons.end(), test_particles, spectator);
   return hadrons;
 }
 

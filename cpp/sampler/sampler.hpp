@@ -27,7 +27,8 @@ class Sampler {
   Sampler(const ResonanceGas& gas, const Surface& surface);
 
   /// The emitted hadrons, and then each spectator `test_particles` times.
-  [[nodiscard]] Particles sample(int test_particles, Conservation conservation, Random& random) const;
+  [[nodiscard]] Particles sample(int test_particles, Conservation conservation,
+                                 Random& random) const;
 
   [[nodiscard]] const EnergyTerms& energy_terms() const { return terms_; }
   /// The participants' net baryons after decays, normalised to their integer total.

@@ -61,15 +61,16 @@ void SurfaceFinder::add_initial_slice(const Frame& part) {
   part.cells.for_each([&](const Index& cell) {
     const auto value = [&, i = next++](int field) { return part[field][i]; };
     if (value(primitive::energy) > freeze_out_ || value(primitive::energy) == 0) return;
-    merger_.add({cell[0] * size, cell[1] * size, cell[2] * size}, {.position = {0, lattice.centre(0, cell[0]), lattice.centre(1, cell[1]),
-                                    lattice.centre(2, cell[2])},
-                       .normal = {lattice.cell_volume(), 0, 0, 0},
-                       .velocity = four_velocity(value(primitive::velocity),
-                                                 value(primitive::velocity + 1),
-                                                 value(primitive::velocity + 2)),
-                       .energy_density = value(primitive::energy),
-                       .density = value(primitive::density),
-                       .pressure = value(primitive::energy) * value(primitive::total_ratio)});
+    merger_.add(
+        {cell[0] * size, cell[1] * size, cell[2] * size},
+        {.position = {0, lattice.centre(0, cell[0]), lattice.centre(1, cell[1]),
+                      lattice.centre(2, cell[2])},
+         .normal = {lattice.cell_volume(), 0, 0, 0},
+         .velocity = four_velocity(value(primitive::velocity), value(primitive::velocity + 1),
+                                   value(primitive::velocity + 2)),
+         .energy_density = value(primitive::energy),
+         .density = value(primitive::density),
+         .pressure = value(primitive::energy) * value(primitive::total_ratio)});
   });
 }
 
@@ -103,8 +104,8 @@ void SurfaceFinder::cut_between(const Frame& early, const Frame& late, const Cel
     const float* lines[8];
     for (int i = 0; i < 8; ++i) {
       const Frame& frame = i < 4 ? early : late;
-      lines[i] =
-          frame[primitive::energy] + frame.cells.offset({row[0], row[1] + i % 2, row[2] + i / 2 % 2});
+      lines[i] = frame[primitive::energy] +
+                 frame.cells.offset({row[0], row[1] + i % 2, row[2] + i / 2 % 2});
     }
     for (int x = 0; x < length; ++x) {
       int count = 0;
@@ -149,16 +150,18 @@ void SurfaceFinder::cut_cell(const Frame& early, const Frame& late, const Index&
   const Lattice& lattice = early.lattice;
   const double duration = late.time - early.time;
   const double side = -duration * lattice.spacing * lattice.spacing;
-  const auto place = [&](int axis) { return lattice.centre(axis, cell[axis] + cut.position()[axis]); };
-  merger_.add(cell,
-              {.position = {early.time + duration * cut.position()[3], place(0), place(1), place(2)},
-               .normal = {lattice.cell_volume() * cut.normal()[3], side * cut.normal()[0],
-                          side * cut.normal()[1], side * cut.normal()[2]},
-               .velocity = four_velocity(value(primitive::velocity), value(primitive::velocity + 1),
-                                         value(primitive::velocity + 2)),
-               .energy_density = freeze_out_,
-               .density = value(primitive::density),
-               .pressure = freeze_out_ * value(primitive::total_ratio)});
+  const auto place = [&](int axis) {
+    return lattice.centre(axis, cell[axis] + cut.position()[axis]);
+  };
+  merger_.add(
+      cell, {.position = {early.time + duration * cut.position()[3], place(0), place(1), place(2)},
+             .normal = {lattice.cell_volume() * cut.normal()[3], side * cut.normal()[0],
+                        side * cut.normal()[1], side * cut.normal()[2]},
+             .velocity = four_velocity(value(primitive::velocity), value(primitive::velocity + 1),
+                                       value(primitive::velocity + 2)),
+             .energy_density = freeze_out_,
+             .density = value(primitive::density),
+             .pressure = freeze_out_ * value(primitive::total_ratio)});
 }
 
 Surface SurfaceFinder::finish(const Charges& charges, const Particles& spectators) {
@@ -168,8 +171,8 @@ Surface SurfaceFinder::finish(const Charges& charges, const Particles& spectator
   return std::move(surface_);
 }
 
-Surface find_surface(std::span<const float> energy_densities, const Lattice& lattice, const Index& shape,
-                     double time_step, const FluidParameters& parameters) {
+Surface find_surface(std::span<const float> energy_densities, const Lattice& lattice,
+                     const Index& shape, double time_step, const FluidParameters& parameters) {
   const CellBox cells{{0, 0, 0}, shape};
   SurfaceFinder finder(lattice, parameters);
   for (std::size_t step = 0; step * cells.size() < energy_densities.size(); ++step) {

@@ -48,9 +48,10 @@ class SurfaceFinder {
   Surface surface_;
 };
 
-/// The edge of the dense region in a sequence of energy densities of matter at rest, each over a box
-/// of `shape`. Throws std::invalid_argument unless that region avoids the walls and is gone at the end.
-Surface find_surface(std::span<const float> energy_densities, const Lattice& lattice, const Index& shape,
-                     double time_step, const FluidParameters& parameters);
+/// The edge of the dense region in a sequence of energy densities of matter at rest, each over a
+/// box of `shape`. Throws std::invalid_argument unless that region avoids the walls and is gone at
+/// the end.
+Surface find_surface(std::span<const float> energy_densities, const Lattice& lattice,
+                     const Index& shape, double time_step, const FluidParameters& parameters);
 
 }  // namespace spinodal

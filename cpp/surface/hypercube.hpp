@@ -64,8 +64,9 @@ class Cut {
   static Faces face_sums(const Corners& values) {
     const Quad xy = (values[0] + values[1]) + (values[2] + values[3]);
     const Quad zt{sum(values[0]), sum(values[1]), sum(values[2]), sum(values[3])};
-    return {__builtin_shufflevector(xy, zt, 0, 0, 4, 4) + __builtin_shufflevector(xy, zt, 2, 1, 6, 5),
-            __builtin_shufflevector(xy, zt, 1, 2, 5, 6) + __builtin_shufflevector(xy, zt, 3, 3, 7, 7)};
+    return {
+        __builtin_shufflevector(xy, zt, 0, 0, 4, 4) + __builtin_shufflevector(xy, zt, 2, 1, 6, 5),
+        __builtin_shufflevector(xy, zt, 1, 2, 5, 6) + __builtin_shufflevector(xy, zt, 3, 3, 7, 7)};
   }
 
   Quad normal_, position_;

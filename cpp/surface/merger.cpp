@@ -23,7 +23,8 @@ Merger::Merger(double spacing, double size)
 void Merger::add(const Index& cell, const Piece& piece) {
   const double volume = dot(piece.velocity, piece.normal);
   unsigned doublings = 0;
-  for (const double thin : thin_energies) doublings += merging_ && piece.energy_density < thin ? 1 : 0;
+  for (const double thin : thin_energies)
+    doublings += merging_ && piece.energy_density < thin ? 1 : 0;
   Index patch;
   for (int axis = 0; axis < 3; ++axis) {
     patch[axis] = floor_divide(cell[axis], patch_shape_[axis] << doublings);

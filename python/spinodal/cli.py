@@ -79,7 +79,9 @@ def run(
 
 @app.command()
 def demo(
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to put the results.")] = Path("demo"),
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to put the results.")] = Path(
+        "demo"
+    ),
 ) -> None:
     """Evolve one Pb+Pb collision with both equations of state, and draw it."""
     from spinodal.demo import draw
@@ -91,15 +93,38 @@ def demo(
 
 @app.command()
 def validate(
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to put the page.")] = Path("validation"),
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to put the page.")] = Path(
+        "validation"
+    ),
     quick: Annotated[bool, typer.Option("--quick", help="Smaller cases, as in the tests.")] = False,
 ) -> None:
     """Check the physics against exact and published results."""
     from spinodal.validation.report import validate as run_checks
 
     passed = run_checks(out, quick, lambda line: print(line, flush=True))
-    print(f"{'No' if passed else 'At least one'} check failed. The curves are in {out / 'index.html'}.")
+    print(
+        f"{'No' if passed else 'At least one'} check failed. The curves are in {out / 'index.html'}."
+    )
     raise typer.Exit(0 if passed else 1)
+
+
+@app.command()
+def measure(
+    name: Annotated[
+        str, typer.Argument(help="initial-state, clumping, causes, convergence, hadrons or data.")
+    ],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to put the results.")] = Path(
+        "measurements"
+    ),
+    events: Annotated[
+        int | None, _setting("N", "Events a point. By default, as in the manual.")
+    ] = None,
+    workers: Annotated[int | None, _setting("W", "Cores to use. By default, all.")] = None,
+) -> None:
+    """Repeat one of the manual's measurements, in minutes."""
+    from spinodal.measurements import measure as run_measurement
+
+    print(run_measurement(name, out, events, workers))
 
 
 @app.command("settings")

@@ -25,7 +25,7 @@ def draw(run: Run, path: Path) -> None:
     panels = maps.subplots(2, len(_TIMES), sharex=True, sharey=True)
     moments, spectra = curves.subplots(2)
 
-    for row, model in zip(panels, (eos.two_phase(), eos.two_phase().maxwell()), strict=True):
+    for row, model in zip(panels, eos.partners(), strict=True):
         history = evolve(fluid, model, snapshots=_TIMES)
         for panel, snapshot in zip(row, history.snapshots, strict=True):
             peak = snapshot.baryon_density.max(axis=2).T / _core.saturation_density

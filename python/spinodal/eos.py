@@ -43,7 +43,7 @@ class EquationOfState:
 
     @property
     def name(self) -> str:
-        """``"spinodal"``, ``"maxwell"`` or ``"conformal"``."""
+        """Such as ``"spinodal"`` or ``"maxwell"``."""
         return self._core.name
 
     @cached_property
@@ -54,6 +54,14 @@ class EquationOfState:
     def maxwell(self) -> "EquationOfState":
         """Return the stable partner, which differs only inside phase coexistence."""
         return self._partner
+
+    def maxwell_above(self, temperature: float) -> "EquationOfState":
+        """Return this equation of state up to a temperature, and its partner above.
+
+        The free energy jumps there, so this only shows which temperatures an effect comes from.
+        """
+        _check_temperature(temperature)
+        return EquationOfState(self._core.maxwell_above(temperature))
 
     def pressure(self, energy_density: ArrayLike, density: ArrayLike) -> Floats:
         """Return the tabulated pressure."""
@@ -109,6 +117,11 @@ def two_phase() -> EquationOfState:
 def conformal() -> EquationOfState:
     """Return massless quarks and gluons, p = ε/3, for which flows are known exactly."""
     return EquationOfState(_core.EquationOfState.named("conformal"))
+
+
+def partners() -> tuple[EquationOfState, EquationOfState]:
+    """Return `two_phase` and its Maxwell partner."""
+    return two_phase(), two_phase().maxwell()
 
 
 def _finite(name: str, values: ArrayLike) -> Floats:

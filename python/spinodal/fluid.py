@@ -15,6 +15,11 @@ from spinodal.settings import checked
 from spinodal.snapshot import Snapshot
 from spinodal.surface import Surface
 
+_EVOLUTION_KEYS = [
+    *["gradient_length", "freeze_out_energy_density", "grid"],
+    *["surface_patch", "slope_factor", "edge_energy_density"],
+]
+
 
 class Fluid:
     """The state from which an evolution starts. It belongs to no equation of state."""
@@ -23,18 +28,15 @@ class Fluid:
         self._core = core
 
     @classmethod
-    def from_particles(
-        cls,
-        particles: Particles,
-        *,
-        spacing: float | None = None,
-        smearing_width: float | None = None,
-    ) -> Self:
-        """Smear the participants onto a grid that will follow them, and keep the spectators."""
+    def from_particles(cls, particles: Particles, **settings: object) -> Self:
+        """Smear the participants onto a grid that will follow them, and keep the spectators.
+
+        The `settings` are ``spacing`` and ``smearing_width``.
+        """
         if particles.test_particles != 1:
             raise ValueError("a fluid starts from real hadrons, not from test particles")
-        settings = checked(_given(spacing=spacing, smearing_width=smearing_width))
-        return cls(_core.Fluid.from_particles(particles.to_records(), settings))
+        parameters = checked(settings, ["spacing", "smearing_width"])
+        return cls(_core.Fluid.from_particles(particles.to_records(), parameters))
 
     @classmethod
     def from_fields(
@@ -61,7 +63,7 @@ class Fluid:
         fields = np.empty((*shape[::-1], 5))
         for index, values in enumerate([energy_density, density, *v]):
             fields.T[index] = values
-        settings = checked(_given(spacing=spacing))
+        settings = checked({"spacing": spacing})
         return cls(_core.Fluid.from_fields(fields, shape, periodic, settings))
 
     @property
@@ -127,29 +129,23 @@ def evolve(
     until: float | None = None,
     snapshots: Iterable[float] = (),
     image_time: float | None = None,
-    gradient_length: float | None = None,
-    freeze_out_energy_density: float | None = None,
-    surface_patch: float | None = None,
-    grid: str | None = None,
     kernels: str = "auto",
     threads: int | None = None,
+    **settings: object,
 ) -> History:
     """Evolve a copy of `fluid` to `until`, or else to freeze-out and the last snapshot.
 
     `kernels` is ``"auto"``, one of `instruction_sets`, or ``"scalar"`` for the double-precision
     reference. `threads` defaults to all usable cores, and does not change the result.
+
+    The `settings` are those of a run that concern the evolution: ``gradient_length``,
+    ``freeze_out_energy_density``, ``grid``, ``surface_patch``, ``slope_factor`` and
+    ``edge_energy_density``.
     """
-    settings = checked(
-        _given(
-            gradient_length=gradient_length,
-            freeze_out_energy_density=freeze_out_energy_density,
-            surface_patch=surface_patch,
-            grid=grid,
-        )
-    )
+    parameters = checked(settings, _EVOLUTION_KEYS)
     threads = usable_cores() if threads is None else threads
     history = _core.evolve(
-        fluid._core, eos._core, settings, until, list(snapshots), image_time, kernels, threads
+        fluid._core, eos._core, parameters, until, list(snapshots), image_time, kernels, threads
     )
     return History(history, fluid._core.periodic)
 
@@ -162,7 +158,3 @@ def instruction_sets() -> list[str]:
 def usable_cores() -> int:
     """Return the number of cores that this process may run on."""
     return len(os.sched_getaffinity(0))
-
-
-def _given(**settings: object) -> dict[str, object]:
-    return {key: value for key, value in settings.items() if value is not None}

@@ -28,7 +28,11 @@ def progress_bar(unit: str) -> Iterator[Callable[[int, int], None]]:
         bar.update(task.id, completed=done)
         if not console.is_terminal and time.monotonic() > last_line + _LOG_SECONDS:
             last_line = time.monotonic()
-            left = "unknown time" if task.time_remaining is None else timedelta(seconds=task.time_remaining)
+            left = (
+                "unknown time"
+                if task.time_remaining is None
+                else timedelta(seconds=task.time_remaining)
+            )
             console.print(f"{done}/{total} {unit}, {left} left")
 
     try:

@@ -76,7 +76,9 @@ def gas_state(
     """Return the resonance gas that has these rest-frame densities."""
     if not energy_density > 0:
         raise ValueError(f"energy_density = {energy_density} is not allowed: it must be positive")
-    temperature, alpha = _gas().solve(energy_density, (density, charge_density, strangeness_density))
+    temperature, alpha = _gas().solve(
+        energy_density, (density, charge_density, strangeness_density)
+    )
     return GasState(temperature, *(temperature * a for a in alpha))
 
 

@@ -3,7 +3,7 @@
 import json
 import math
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -13,9 +13,17 @@ import numpy as np
 from spinodal import _core
 
 
-def checked(given: Mapping[str, object]) -> _core.Settings:
-    """Fill in the defaults. Raise ValueError, naming the key, for an unknown key or a bad value."""
-    return _core.Settings(json.dumps({key: _plain(value) for key, value in given.items()}))
+def checked(given: Mapping[str, object], only: Sequence[str] | None = None) -> _core.Settings:
+    """Fill in the defaults, also for None. A stage that takes few keys lists them in `only`.
+
+    Raises ValueError, naming the key, for an unknown key or a bad value.
+    """
+    if only is not None and (others := [key for key in given if key not in only]):
+        raise ValueError(
+            f"{others[0]} is not a setting of this stage, which takes {', '.join(only)}"
+        )
+    values = {key: _plain(value) for key, value in given.items() if value is not None}
+    return _core.Settings(json.dumps(values))
 
 
 def resolve(given: Mapping[str, object]) -> dict[str, Any]:

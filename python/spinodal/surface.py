@@ -49,7 +49,8 @@ class Surface:
         values = np.asarray(energy_density, dtype=np.float32)
         if values.ndim != 4 or not np.isfinite(values).all() or not time_step > 0:
             raise ValueError("this takes a finite 4-D array and a positive time_step")
-        return cls(_core.find_surface(values.transpose(0, 3, 2, 1), time_step, checked(settings)))
+        parameters = checked(settings, ["spacing", "freeze_out_energy_density", "surface_patch"])
+        return cls(_core.find_surface(values.transpose(0, 3, 2, 1), time_step, parameters))
 
     def __len__(self) -> int:
         return len(self.elements)

@@ -67,8 +67,7 @@ def _for_one_event(
 ) -> _core.Settings:
     if isinstance(event, bool) or not isinstance(event, int | np.integer) or not 0 <= event < 2**63:
         raise ValueError(f"event = {event!r} is not allowed: it takes an integer from 0")
-    given = {key: value for key, value in (("elab", elab), ("seed", seed)) if value is not None}
-    settings = checked(given | others)
+    settings = checked({"elab": elab, "seed": seed} | others)
     energies = json.loads(settings.to_json())["elab"]
     if len(energies) != 1:
         raise ValueError(f"elab = {energies} is not allowed: one event takes one beam energy")

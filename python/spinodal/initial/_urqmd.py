@@ -109,10 +109,13 @@ def _worker(process_id: int) -> _Worker:
     return _Worker()
 
 
-def run_urqmd(settings: _core.Settings, event: int) -> tuple[NDArray[np.void], float]:
+def run_urqmd(
+    settings: _core.Settings, event: int, stop_time: float | None = None
+) -> tuple[NDArray[np.void], float]:
     """Return the records and the impact parameter of one UrQMD event at the first beam energy.
 
-    Raises ``UrqmdError`` if UrQMD fails in this event, and ImportError without the extra.
+    It stops when the fluid would start, or else at `stop_time`. Raises ``UrqmdError`` if UrQMD
+    fails in this event, and ImportError without the extra.
     """
     values = json.loads(settings.to_json())
     elab = float(values["elab"][0])
@@ -125,7 +128,7 @@ def run_urqmd(settings: _core.Settings, event: int) -> tuple[NDArray[np.void], f
         "target": values["target"],
         "elab": elab,
         "impact_parameter": impact,
-        "stop_time": _core.start_time(settings),
+        "stop_time": stop_time or _core.start_time(settings),
         "seed": collision_seed,
     }
     label = f"event {event} of seed {values['seed']} at {elab:g} A GeV"

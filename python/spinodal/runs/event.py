@@ -100,9 +100,14 @@ class _Collector:
         primordial = Particles.from_records(sample.hadrons, sample.test_particles)
         final = decay(primordial, sample.decay_seed)
         entry = identity | features.histograms(final)
-        for stage, tree, hadrons in ("hadron", "primordial", primordial), ("final", "particles", final):
+        for stage, tree, hadrons in (
+            ("hadron", "primordial", primordial),
+            ("final", "particles", final),
+        ):
             emitted = ~hadrons.spectator
-            entry[f"{stage}_baryon_number"] = hadrons.baryon_number[emitted].sum() / identity["test_p"]
+            entry[f"{stage}_baryon_number"] = (
+                hadrons.baryon_number[emitted].sum() / identity["test_p"]
+            )
             entry[f"{stage}_energy"] = hadrons.p0[emitted].sum() / identity["test_p"]
             if tree in self._keep:
                 self._add_arrays(tree, identity, hadrons)

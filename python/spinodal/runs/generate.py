@@ -62,7 +62,9 @@ def generate(
         )
         processes = max(min(workers, total - done), 1)
         progress(done, total)
-        with closing(outcomes(json.dumps(resolved), missing, processes, workers // processes)) as finished:
+        with closing(
+            outcomes(json.dumps(resolved), missing, processes, workers // processes)
+        ) as finished:
             for outcome in finished:
                 folder.add(outcome)
                 if outcome.failure is not None:

@@ -74,7 +74,9 @@ class Run:
             with _opened(path) as file:
                 known = file[tree].keys()
                 if unknown := [name for name in branches or () if name not in known]:
-                    raise ValueError(f"{tree} has no branch {unknown[0]!r}, only {', '.join(known)}")
+                    raise ValueError(
+                        f"{tree} has no branch {unknown[0]!r}, only {', '.join(known)}"
+                    )
                 entries = file[tree].arrays(filter_name=list(branches or known))
             yield entries
 

@@ -15,7 +15,9 @@ _BRANCHES = [
 def summary(run: Run) -> Table:
     """Tabulate the clumping and the budgets for each beam energy and equation of state."""
     fluid = run.read("fluid", _BRANCHES)
-    table = Table(box=None, caption="B and E: change from the participants' totals, over all events")
+    table = Table(
+        box=None, caption="B and E: change from the participants' totals, over all events"
+    )
     for title in (
         *["A GeV", "EoS", "events", "mean\nclumping"],
         *["B through\nsurface", "E through\nsurface", "E booked\nin terms", "E left\nunbooked"],
@@ -31,7 +33,9 @@ def summary(run: Run) -> Table:
             energy = total["initial_energy"]
             table.add_row(
                 *[f"{elab:g}", eos, str(len(events)), f"{total['clumping'] / len(events):.1f}"],
-                _share(total["surface_baryon_number"] - total["participants"], total["participants"]),
+                _share(
+                    total["surface_baryon_number"] - total["participants"], total["participants"]
+                ),
                 _share(total["surface_energy"] - energy, energy),
                 _share(terms, energy),
                 _share(total["final_energy"] - energy - terms, energy),

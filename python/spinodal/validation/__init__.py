@@ -7,6 +7,7 @@ from spinodal.validation import (
     cooper_frye,
     exact_flows,
     growth,
+    initial_states,
     phase_diagram,
     resonances,
     shapes,
@@ -15,6 +16,8 @@ from spinodal.validation.result import Result
 
 CHECKS: dict[str, Callable[[bool], Result]] = {
     "Phase diagram": phase_diagram.phase_diagram,
+    "Cascade against published values": initial_states.cascade_against_published,
+    "Cascade against UrQMD": initial_states.cascade_against_urqmd,
     "Shock tube": exact_flows.shock_tube,
     "Expansion into vacuum": exact_flows.expansion_into_vacuum,
     "Smooth wave": exact_flows.smooth_wave,

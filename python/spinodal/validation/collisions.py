@@ -28,10 +28,14 @@ def conservation(quick: bool) -> Result:
             total = records[quantity] + records[f"escaped_{quantity}"]
             scale = records["energy" if quantity == "momentum" else quantity][0]
             drift = (total - total[0]) / scale
-            result.at_most(f"{name}: drift of the {quantity.replace('_', ' ')}", abs(drift).max(), 1e-5)
+            result.at_most(
+                f"{name}: drift of the {quantity.replace('_', ' ')}", abs(drift).max(), 1e-5
+            )
         result.plots[0].curves.append(Curve(name, records["time"], drift))
         if name == "open box":
-            result.at_least("open box: share that has left", 1 - records["energy"][-1] / total[0], 0.3)
+            result.at_least(
+                "open box: share that has left", 1 - records["energy"][-1] / total[0], 0.3
+            )
     result.plots[0].curves.append(Curve("", records["time"], 0 * drift, reference=True))
     return result
 
@@ -52,7 +56,9 @@ def vectors_against_scalar(quick: bool) -> Result:
         history = run(name)
         gap = abs(history.snapshots[0].baryon_density - exact).sum() / exact.sum()
         result.at_most(f"{name}: mean relative gap of N⁰ at 3 fm/c", gap, 1e-4)
-        result.within(f"{name}: relative gap of the clumping", history.clumping / reference.clumping - 1, 1e-3)
+        result.within(
+            f"{name}: relative gap of the clumping", history.clumping / reference.clumping - 1, 1e-3
+        )
         records = history.records
         result.plots[0].curves.append(Curve(name, records["time"], records["moments"][:, 7]))
     return result
@@ -61,7 +67,7 @@ def vectors_against_scalar(quick: bool) -> Result:
 def adaptive_against_uniform(quick: bool) -> Result:
     """The default grid and merged surface, against the uniform grid and the unmerged surface."""
     result = Result(plots=[Plot("clumping on the uniform grid", "clumping by default", log="xy")])
-    for model in eos.two_phase(), eos.two_phase().maxwell():
+    for model in eos.partners():
         rows = []
         for event in range(1 if quick else 4):
             fluid = Fluid.from_particles(initial.cascade(event=event))
@@ -83,7 +89,7 @@ def budgets(quick: bool) -> Result:
     for elab in energies:
         for event in range(1 if quick else 4):
             fluid = Fluid.from_particles(initial.cascade(elab, event=event))
-            for model in eos.two_phase(), eos.two_phase().maxwell():
+            for model in eos.partners():
                 history = evolve(fluid, model)
                 surface, start = history.surface, history.records[0]
                 terms = np.array(sampling.expectation(surface).energy_terms) / start["energy"]
@@ -93,7 +99,12 @@ def budgets(quick: bool) -> Result:
                 energy = surface.energy / start["energy"] - 1
                 rows.append([elab, baryons, energy, emitted - 1 - terms.sum(), abs(terms).sum()])
     elabs, *columns = np.transpose(rows)
-    names = "B through the surface", "E through the surface", "E left unbooked", "sum of the |terms|"
+    names = (
+        "B through the surface",
+        "E through the surface",
+        "E left unbooked",
+        "sum of the |terms|",
+    )
     curves = [Curve(name, elabs, values) for name, values in zip(names, columns, strict=True)]
     result = Result(plots=[Plot("E_lab (A GeV)", "share of the fluid's total", curves)])
     for name, values in zip(names[:2], columns, strict=False):

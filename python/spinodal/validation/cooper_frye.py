@@ -21,19 +21,27 @@ def yields(quick: bool) -> Result:
     """The yield of every species, with conservation off, against n u·dσ by quadrature."""
     species = thermal.emitted_species()
     codes = np.array([s.pdgcode for s in species])
-    result = Result(plots=[Plot("expected", "sampled", [Curve("equal", [1, 1e6], [1, 1e6], None, True)], "xy")])
+    result = Result(
+        plots=[Plot("expected", "sampled", [Curve("equal", [1, 1e6], [1, 1e6], None, True)], "xy")]
+    )
     for matter, (energy, density) in ("hot", _HOT), ("cold", _COLD):
         state = gas_state(energy, density, _PROTON_SHARE * density)
-        numbers, energies = np.transpose([np.sum(thermal.densities(s, state), axis=1) for s in species])
+        numbers, energies = np.transpose(
+            [np.sum(thermal.densities(s, state), axis=1) for s in species]
+        )
         result.within(f"{matter}: energy density of the gas", energies.sum() / energy - 1, 2e-3)
         for name, share in ("baryon_number", 1), ("charge", _PROTON_SHARE), ("strangeness", 0):
             carried = numbers @ [getattr(s, name) for s in species]
-            result.within(f"{matter}: {name.replace('_', ' ')} per baryon", carried / density - share, 2e-3)
+            result.within(
+                f"{matter}: {name.replace('_', ' ')} per baryon", carried / density - share, 2e-3
+            )
         for name, normal in _NORMALS.items():
             drawn, volume = _draw(energy, density, normal, 2e5 if quick else 2e6)
             counts = np.array([np.count_nonzero(drawn["pdgcode"] == code) for code in codes])
             result.counts_match(f"{matter}, {name}", counts, numbers * volume)
-            result.plots[0].curves.append(Curve(f"{matter}, {name}", numbers[counts > 0] * volume, counts[counts > 0]))
+            result.plots[0].curves.append(
+                Curve(f"{matter}, {name}", numbers[counts > 0] * volume, counts[counts > 0])
+            )
     return result
 
 
@@ -50,7 +58,9 @@ def spectra(quick: bool) -> Result:
             pz_edges, pt_edges = np.linspace(-2, 5, 71), np.linspace(0, 3, 61)
             expected = len(drawn) * _spectrum(species, state, normal, pz_edges, pt_edges)
             label = f"{species.name}, {matter}, {name}"
-            result.compare_histogram(label, "p_z (GeV)", drawn["pz"], pz_edges, expected.sum(axis=1))
+            result.compare_histogram(
+                label, "p_z (GeV)", drawn["pz"], pz_edges, expected.sum(axis=1)
+            )
             transverse = np.histogram(np.hypot(drawn["px"], drawn["py"]), pt_edges)[0]
             result.counts_match(f"{label}, p_T", transverse, expected.sum(axis=0))
     return result
@@ -70,7 +80,11 @@ def cumulants(quick: bool) -> Result:
     flows = np.array([[0, 0, speed], [0, 0, -speed]])
     surfaces = [
         thermal.elements(
-            0.11, density, flows, np.outer([b, total - b], [1, 0, 0, 0]) / (density * np.hypot(1, speed)), (total, 12, 0)
+            0.11,
+            density,
+            flows,
+            np.outer([b, total - b], [1, 0, 0, 0]) / (density * np.hypot(1, speed)),
+            (total, 12, 0),
         )
         for b in forward
     ]
@@ -90,7 +104,9 @@ def cumulants(quick: bool) -> Result:
         batch = np.repeat(range(3), (10 * chances).astype(int))
         values = np.empty((200 if quick else 3000, len(batch)))
         for number, index in enumerate(np.ndindex(values.shape)):
-            drawn = sample(surfaces[batch[index[1]]], tests, number=number, conserve="baryon_number")
+            drawn = sample(
+                surfaces[batch[index[1]]], tests, number=number, conserve="baryon_number"
+            )
             values[index] = drawn.baryon_number[drawn.pz > 0].sum() / tests
         batches = np.array([values, (values - k1) ** 2, (values - k1) ** 3]).mean(axis=2)
         measured, errors = batches.mean(axis=1), stats.sem(batches, axis=1)
@@ -110,11 +126,17 @@ def _draw(
     scale = volume / (normal[0] * np.hypot(1, _FLOW) - normal[1] * _FLOW)
     dsigma = scale * np.array([normal[0], 0, 0, normal[1]])
     surface = thermal.elements(energy, density, np.array([0, 0, _FLOW]), dsigma, _CHARGES)
-    return sample(surface, seed=round(1000 * (energy + normal[0])), conserve="none").to_records(), volume
+    return sample(
+        surface, seed=round(1000 * (energy + normal[0])), conserve="none"
+    ).to_records(), volume
 
 
 def _spectrum(
-    species: _core.Species, state: GasState, normal: tuple[float, float], pz_edges: Floats, pt_edges: Floats
+    species: _core.Species,
+    state: GasState,
+    normal: tuple[float, float],
+    pz_edges: Floats,
+    pt_edges: Floats,
 ) -> Floats:
     """The share of each (p_z, p_T) bin, by the midpoint rule on ten times finer bins."""
     fine = 10

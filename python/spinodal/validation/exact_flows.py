@@ -64,8 +64,16 @@ def smooth_wave(quick: bool) -> Result:
         snapshot = _evolve_line(*initial(x), spacing, time, periodic=True)
         errors.append(_relative_error(snapshot.energy_density.ravel(), initial(start)[0]))
 
-    second_order = Curve("second order", spacings, errors[-1] * (spacings / spacings[-1]) ** 2, None, True)
-    result = Result(plots=[Plot("dx (fm)", "mean relative error", [Curve("ε", spacings, errors), second_order], "xy")])
+    second_order = Curve(
+        "second order", spacings, errors[-1] * (spacings / spacings[-1]) ** 2, None, True
+    )
+    result = Result(
+        plots=[
+            Plot(
+                "dx (fm)", "mean relative error", [Curve("ε", spacings, errors), second_order], "xy"
+            )
+        ]
+    )
     result.at_least("order of convergence", np.polyfit(np.log(spacings), np.log(errors), 1)[0], 1.8)
     return result
 
@@ -91,7 +99,9 @@ def gubser_flow(quick: bool) -> Result:
         result.at_most(f"dx = {spacing}: mean error of the velocity", slip, 0.05 * spacing)
         line = (slice(None), x.shape[1] // 2, x.shape[2] // 2)
         result.plots[0].curves += [
-            Curve(f"dx = {spacing}", x[line][inner[line]], snapshot.energy_density[line][inner[line]]),
+            Curve(
+                f"dx = {spacing}", x[line][inner[line]], snapshot.energy_density[line][inner[line]]
+            ),
             Curve("", x[line], energy[line], reference=True),
         ]
     result.at_most("error at half the spacing, relative", errors[1] / errors[0], 0.5)
@@ -119,7 +129,9 @@ def _riemann_problem(
         reference = energy * (4 / (1 - velocity**2) - 1) / 3
         errors.append(_relative_error(snapshot.lab_energy_density.ravel(), reference))
         result.at_most(f"dx = {spacing}: mean relative error of T⁰⁰", errors[-1], 0.2 * spacing)
-        result.plots[0].curves.append(Curve(f"dx = {spacing}", x, snapshot.lab_energy_density.ravel()))
+        result.plots[0].curves.append(
+            Curve(f"dx = {spacing}", x, snapshot.lab_energy_density.ravel())
+        )
     result.plots[0].curves.append(Curve("exact", x, reference, reference=True))
     result.at_most("error at half the spacing, relative", errors[-1] / errors[-2], 0.75)
     return result

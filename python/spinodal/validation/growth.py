@@ -20,7 +20,9 @@ def growth_rates(quick: bool) -> Result:
     """Growth at (6 ρs, 10 εs) along an axis and the cube's diagonal. Maxwell's partner has none."""
     wanted = [2.0, 4.0] if quick else [0.8, 1.4, 2.0, 3.0, 4.0]
     line = np.linspace(0, 4.5, 50)
-    result = Result(plots=[Plot("k (1/fm)", "γ (c/fm)", [Curve("exact", line, exact_rate(line), None, True)])])
+    result = Result(
+        plots=[Plot("k (1/fm)", "γ (c/fm)", [Curve("exact", line, exact_rate(line), None, True)])]
+    )
     for name, direction in ("axis", _AXIS), ("diagonal", _DIAGONAL):
         worst = []
         for spacing in 0.2, 0.1:
@@ -32,7 +34,9 @@ def growth_rates(quick: bool) -> Result:
                 result.within(label, error, 0.03 if nominal <= 2 else 0.1)
             worst.append(abs(errors).max())
             result.plots[0].curves.append(Curve(f"{name}, dx = {spacing}", ks, rates))
-        result.at_most(f"{name}: worst error at half the spacing, relative", worst[1] / worst[0], 0.75)
+        result.at_most(
+            f"{name}: worst error at half the spacing, relative", worst[1] / worst[0], 0.75
+        )
 
     stable = eos.two_phase().maxwell()
     gains = [_amplitudes(_wave(k, _AXIS, 0.2)[1], 0.2, stable, 5 * _TIMES) for k in wanted]
@@ -54,7 +58,9 @@ def fastest_wavelength(quick: bool) -> Result:
             # γ² is a parabola in k².
             curvature, slope, _ = np.polyfit(ks**2, rates**2, 2)
             found = np.sqrt(-slope / (2 * curvature))
-            result.within(f"a = {length}, dx = {spacing}: relative gap in k", found / fastest - 1, 0.15)
+            result.within(
+                f"a = {length}, dx = {spacing}: relative gap in k", found / fastest - 1, 0.15
+            )
             result.plots[0].curves.append(Curve(f"a = {length}, dx = {spacing}", ks, rates))
     return result
 
@@ -63,7 +69,12 @@ def exact_rate(k: Floats, gradient_length: float | None = None) -> Floats:
     """Return γ = |ω| for growing waves, and zero for the others."""
     a = gradient_length or settings.resolve({})["gradient_length"]
     enthalpy, sound_squared = _matter()
-    stiffness = a**2 * _core.saturation_energy_density / enthalpy * (DENSITY / _core.saturation_density) ** 2
+    stiffness = (
+        a**2
+        * _core.saturation_energy_density
+        / enthalpy
+        * (DENSITY / _core.saturation_density) ** 2
+    )
     rate: Floats = np.sqrt(np.maximum(-sound_squared * k**2 - stiffness * k**4, 0))
     return rate
 

@@ -42,10 +42,14 @@ def phase_diagram(quick: bool) -> Result:
     arch = [*PUBLISHED, np.nan, *PUBLISHED]
     tolerances = {"coexistence": 0.15, "isothermal spinodal": 0.15, "isentropic spinodal": 0.3}
     for index, (name, tolerance) in enumerate(tolerances.items()):
-        result.at_most(f"{name}: largest gap in ρs", gaps[:, 2 * index : 2 * index + 2].max(), tolerance)
+        result.at_most(
+            f"{name}: largest gap in ρs", gaps[:, 2 * index : 2 * index + 2].max(), tolerance
+        )
         for edges, reference in (measured, False), (published, True):
             x = [*edges[:, 2 * index], np.nan, *edges[:, 2 * index + 1]]
-            result.plots[0].curves.append(Curve("" if reference else name, x, arch, None, reference))
+            result.plots[0].curves.append(
+                Curve("" if reference else name, x, arch, None, reference)
+            )
     critical = optimize.bisect(lambda t: len(model.transitions(t)) - 0.5, 0.13, 0.2, xtol=1e-5)
     result.within("critical temperature: gap in MeV", 1000 * critical - PUBLISHED_CRITICAL_MEV, 3)
     return result

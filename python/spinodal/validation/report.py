@@ -31,7 +31,9 @@ def validate(out: Path, quick: bool = False, log: Callable[[str], None] = print)
     for title, check in CHECKS.items():
         start = time.monotonic()
         result = results[title] = check(quick)
-        log(f"{_verdict(result):8}{title} ({result.skipped or f'{time.monotonic() - start:.1f} s'})")
+        log(
+            f"{_verdict(result):8}{title} ({result.skipped or f'{time.monotonic() - start:.1f} s'})"
+        )
         for failure in result.failures:
             log(f"{'':10}{failure.label} is {failure.value:.3g}, not {failure.allowed}")
     (out / "index.html").write_text(_page(results), encoding="utf-8")
@@ -71,7 +73,9 @@ def _page(results: dict[str, Result]) -> str:
 
 
 def _section(title: str, result: Result) -> str:
-    text = f"{inspect.getdoc(CHECKS[title])} {f'Skipped: {result.skipped}.' if result.skipped else ''}"
+    text = (
+        f"{inspect.getdoc(CHECKS[title])} {f'Skipped: {result.skipped}.' if result.skipped else ''}"
+    )
     rows = "".join(
         f"<tr><td>{escape(c.label)}<td>{c.value:.3g}<td>{c.allowed}{_cell('pass' if c.passed else 'fail')}"
         for c in result.criteria

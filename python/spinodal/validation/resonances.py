@@ -42,18 +42,28 @@ def kinematics(quick: bool) -> Result:
     proton, pion = hadrons.find(2212).mass, hadrons.find(211).mass
     exact = np.sqrt(((delta.mass**2 + pion**2 - proton**2) / (2 * delta.mass)) ** 2 - pion**2)
     result.at_most("Δ⁺⁺ at rest: gap from the two-body momentum", abs(size - exact).max(), 1e-9)
-    result.compare_histogram("π⁺ from Δ⁺⁺", "cos θ", pions.pz / size, np.linspace(-1, 1, 21), np.full(20, count / 20))
+    result.compare_histogram(
+        "π⁺ from Δ⁺⁺", "cos θ", pions.pz / size, np.linspace(-1, 1, 21), np.full(20, count / 20)
+    )
     return result
 
 
 def branching(quick: bool) -> Result:
     """Isospin ratios, and how often each channel with stable products is taken."""
     count = 20_000 if quick else 200_000
-    result = Result(plots=[Plot("expected", "decayed", [Curve("equal", [1, count], [1, count], None, True)], "xy")])
+    result = Result(
+        plots=[
+            Plot("expected", "decayed", [Curve("equal", [1, count], [1, count], None, True)], "xy")
+        ]
+    )
     for code, favoured, other in (2214, 111, 211), (2114, 111, -211):
         final = decay(_at_rest(code, hadrons.find(code).mass, count), seed=code).pdgcode
         seen = np.array([(final == favoured).sum(), (final == other).sum()])
-        result.counts_match(f"{hadrons.find(code).name}: π⁰ and charged π as 2:1", seen, seen.sum() * np.array([2, 1]) / 3)
+        result.counts_match(
+            f"{hadrons.find(code).name}: π⁰ and charged π as 2:1",
+            seen,
+            seen.sum() * np.array([2, 1]) / 3,
+        )
 
     table = hadrons.species()
     # A daughter's code stands for a random number, so that a sum tells the channel.
@@ -67,7 +77,11 @@ def branching(quick: bool) -> Result:
         # Channels with a resonance among their products end in one of the others, or in none.
         direct = [c for c in parent.channels if not any(table[i].channels for i in c.products)]
         ratios: dict[int, float] = {int(tags[c.products].sum()): c.ratio for c in direct}
-        fed = {int(tags[c.products].sum()) for c in direct if len(c.products) > 2 and len(direct) < len(parent.channels)}
+        fed = {
+            int(tags[c.products].sum())
+            for c in direct
+            if len(c.products) > 2 and len(direct) < len(parent.channels)
+        }
         clean = sorted(ratios.keys() - fed)
         seen, expected = np.transpose([((sums == tag).sum(), count * ratios[tag]) for tag in clean])
         result.counts_match(f"channels of {parent.name}", seen, expected)
@@ -88,6 +102,9 @@ def _by_parent(daughters: Particles, values: np.typing.ArrayLike) -> Floats:
 
 def _at_rest(code: int, mass: float, count: int) -> Particles:
     species = hadrons.find(code)
-    columns = {name: getattr(species, name) for name in ("pdgcode", "baryon_number", "charge", "strangeness")}
+    columns = {
+        name: getattr(species, name)
+        for name in ("pdgcode", "baryon_number", "charge", "strangeness")
+    }
     columns |= dict.fromkeys(["t", "x", "y", "z", "px", "py", "pz", "spectator"], 0) | {"p0": mass}
     return _numbered(Particles(**{name: np.full(count, value) for name, value in columns.items()}))

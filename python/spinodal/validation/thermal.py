@@ -54,7 +54,9 @@ def elements(
     """Return a surface of like matter, with a row of spatial uⁱ and one of dσ^μ for each element."""
     u, normal = np.atleast_2d(velocities).T, np.atleast_2d(normals).T
     columns = dict.fromkeys(["t", "x", "y", "z", "size", "energy"], np.zeros(1))
-    columns |= dict(zip(["u0", "ux", "uy", "uz"], [np.sqrt(1 + (u**2).sum(axis=0)), *u], strict=True))
+    columns |= dict(
+        zip(["u0", "ux", "uy", "uz"], [np.sqrt(1 + (u**2).sum(axis=0)), *u], strict=True)
+    )
     columns |= dict(zip(["dsigma0", "dsigmax", "dsigmay", "dsigmaz"], normal, strict=True))
     matter = {"energy_density": np.array(energy_density), "rest_density": np.array(density)}
     return Surface.from_elements(columns | matter, charges)

@@ -1,0 +1,65 @@
+"""Many events at once, and estimates from them."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from spinodal.fluid import usable_cores
+from spinodal.validation.result import Floats
+
+_RESAMPLINGS = 400
+
+
+class Estimate(NamedTuple):
+    """A value with its standard error."""
+
+    value: float
+    error: float
+
+    def __str__(self) -> str:
+        digits = max(1 - int(np.floor(np.log10(self.error / 0.3))), 0) if self.error > 0 else 2
+        return f"{self.value:.{digits}f} ± {self.error:.{digits}f}"
+
+    def excess_over(self, other: "Estimate") -> "Estimate":
+        """Return this over an independent estimate, less one."""
+        ratio = self.value / other.value
+        return Estimate(
+            ratio - 1, float(np.hypot(self.error, ratio * other.error) / abs(other.value))
+        )
+
+    def percent(self) -> "Estimate":
+        """Return a hundred times this."""
+        return Estimate(100 * self.value, 100 * self.error)
+
+
+def estimate(rows: ArrayLike, statistic: Callable[[Floats], ArrayLike] = np.mean) -> Estimate:
+    """Return a statistic of the events along the first axis, with its error by resampling them."""
+    values = np.asarray(rows, float)
+    picks = np.random.default_rng(0).integers(len(values), size=(_RESAMPLINGS, len(values)))
+    error = np.std([statistic(values[pick]) for pick in picks])
+    return Estimate(float(np.asarray(statistic(values))), float(error))
+
+
+@dataclass(frozen=True)
+class Ensemble:
+    """The events 0 to `events` - 1. The core releases the GIL, so threads share the work."""
+
+    events: int
+    workers: int = field(default_factory=usable_cores)
+    on_event: Callable[[], None] = lambda: None
+
+    def rows(self, observe: Callable[[int], ArrayLike]) -> Floats:
+        """Return what `observe` finds in each event, stacked along a first axis."""
+        pool = ThreadPoolExecutor(self.workers)
+        try:
+            rows = []
+            for row in pool.map(observe, range(self.events)):
+                rows.append(row)
+                self.on_event()
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return np.array(rows, float)
