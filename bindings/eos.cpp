@@ -1,5 +1,6 @@
 #include "bindings.hpp"
 #include "eos/equation_of_state.hpp"
+#include "eos/two_phase.hpp"
 
 namespace spinodal::bindings {
 namespace {
@@ -37,8 +38,13 @@ void bind_eos(py::module_& module) {
   PYBIND11_NUMPY_DTYPE_EX(Transition, spinodal.low, "spinodal_low", spinodal.high, "spinodal_high",
                           coexistence.low, "coexistence_low", coexistence.high, "coexistence_high");
 
+  module.attr("crossover_width") = default_crossover_width;
+
   py::class_<EquationOfState>(module, "EquationOfState")
       .def_static("named", &EquationOfState::named, ReleaseGil())
+      .def_static(
+          "two_phase", [](double width) { return EquationOfState("spinodal", two_phase(width)); },
+          ReleaseGil())
       .def("maxwell", &EquationOfState::maxwell, ReleaseGil())
       .def("maxwell_above", &EquationOfState::maxwell_above, ReleaseGil())
       .def_property_readonly("name", &EquationOfState::name)

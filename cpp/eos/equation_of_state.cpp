@@ -27,8 +27,8 @@ EquationOfState::EquationOfState(std::string name, const FreeEnergy& free_energy
       table_(free_energy_) {}
 
 EquationOfState EquationOfState::named(std::string_view name) {
-  if (name == "spinodal") return {"spinodal", two_phase_isotherm};
-  if (name == "maxwell") return partner_of(two_phase_isotherm);
+  if (name == "spinodal") return {"spinodal", two_phase()};
+  if (name == "maxwell") return partner_of(two_phase());
   if (name == "conformal") {
     return {"conformal", [](double temperature) { return PlasmaPhase(temperature, 0); }};
   }

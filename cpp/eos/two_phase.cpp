@@ -16,9 +16,7 @@ double soft_ramp(double x, double width) {
 }
 
 /// A smooth minimum of the two free energies, which is the crossover at low density.
-Jet blend(const Jet& hadrons, const Jet& plasma) {
-  // Delicate: at 0.013 GeV/fm³ a spurious unstable region appears near T = 153 MeV.
-  constexpr double width = 0.014;
+Jet blend(const Jet& hadrons, const Jet& plasma, double width) {
   const Jet gap = hadrons - plasma;
   const double share = 1 / (1 + std::exp(-gap.value / width));
   return {
@@ -26,9 +24,7 @@ Jet blend(const Jet& hadrons, const Jet& plasma) {
       hadrons.curvature - share * gap.curvature - share * (1 - share) * square(gap.slope) / width};
 }
 
-}  // namespace
-
-Isotherm two_phase_isotherm(double temperature) {
+Isotherm two_phase_isotherm(double temperature, double crossover_width) {
   // The knots are 4.2 and 10.5 ρs at T = 0, as published. Their fall with temperature is a fit to
   // the published phase boundaries.
   const double low = saturation_density *
@@ -37,12 +33,19 @@ Isotherm two_phase_isotherm(double temperature) {
                       (3.96 + soft_ramp(6.54 * (1 - std::pow(temperature / 0.1296, 3.05)), 1.5));
   const HadronPhase hadrons(temperature, low);
   const PlasmaPhase plasma(temperature);
-  const Quintic join(low, blend(hadrons(low), plasma(low)) - plasma(low), high, Jet{});
+  const Quintic join(low, blend(hadrons(low), plasma(low), crossover_width) - plasma(low), high,
+                     Jet{});
   return [=](double density) {
     if (density >= high) return plasma(density);
     if (density > low) return plasma(density) + join(density);
-    return blend(hadrons(density), plasma(density));
+    return blend(hadrons(density), plasma(density), crossover_width);
   };
+}
+
+}  // namespace
+
+FreeEnergy two_phase(double crossover_width) {
+  return [=](double temperature) { return two_phase_isotherm(temperature, crossover_width); };
 }
 
 }  // namespace spinodal

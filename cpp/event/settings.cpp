@@ -112,6 +112,11 @@ Settings Settings::from_json(std::string_view text) {
     consume(given, key, value, rule);
   });
   if (!given.empty()) refuse_unknown(given.begin().key());
+  if (settings.smearing.width < settings.smearing.spacing) {
+    throw std::invalid_argument("smearing_width = " + Json(settings.smearing.width).dump() +
+                                " is not allowed: it takes at least the spacing, " +
+                                Json(settings.smearing.spacing).dump() + " fm");
+  }
   return settings;
 }
 

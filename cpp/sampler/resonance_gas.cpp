@@ -173,8 +173,11 @@ GasSolution ResonanceGas::iterate(GasState state, double energy_density,
     const double heating = (missing[3] - covariance.col(3).head<3>().dot(isothermal)) /
                            (covariance(3, 3) - covariance.col(3).head<3>().dot(slope));
     const double beta = 1 / state.temperature;
+    // The energy of a degenerate gas hardly depends on T, and the table's small errors can then
+    // send the steps round in a circle. Shrinking them ends that.
+    const double patience = std::max(iteration - 30, 1);
     const double new_beta =
-        std::clamp(beta - heating, std::max(beta / 1.5, 1 / gas_temperature::highest),
+        std::clamp(beta - heating / patience, std::max(beta / 1.5, 1 / gas_temperature::highest),
                    std::min(2 * beta, 1 / gas_temperature::lowest));
     const Eigen::Vector3d shift = isothermal - slope * (beta - new_beta);
     const Groups change = shift[0] * carried[0] + shift[1] * carried[1] + shift[2] * carried[2] +

@@ -8,6 +8,7 @@ particle_dtype: np.dtype[np.void]
 element_dtype: np.dtype[np.void]
 saturation_density: float
 saturation_energy_density: float
+crossover_width: float
 image_pixels: int
 image_pixel_size: float
 image_time: float
@@ -55,6 +56,8 @@ class EquationOfState:
     checksum: int
     @staticmethod
     def named(name: str, /) -> EquationOfState: ...
+    @staticmethod
+    def two_phase(crossover_width: float, /) -> EquationOfState: ...
     def maxwell(self) -> EquationOfState: ...
     def maxwell_above(self, temperature: float, /) -> EquationOfState: ...
     def look_up(self, energy_density: ArrayLike, density: ArrayLike, /) -> NDArray[np.void]: ...

@@ -108,9 +108,17 @@ class EquationOfState:
 
 
 @cache
-def two_phase() -> EquationOfState:
-    """Return the hadron-plasma equation of state, with its mechanically unstable region."""
-    return EquationOfState(_core.EquationOfState.named("spinodal"))
+def two_phase(crossover_width: float = _core.crossover_width) -> EquationOfState:
+    """Return the hadron-plasma equation of state, with its mechanically unstable region.
+
+    `crossover_width` shapes the matter above 120 MeV, which the published model leaves open.
+    """
+    if not _core.crossover_width <= crossover_width <= 0.03:
+        raise ValueError(
+            f"crossover_width = {crossover_width} is not allowed: "
+            f"it takes {_core.crossover_width} to 0.03 GeV/fm^3"
+        )
+    return EquationOfState(_core.EquationOfState.two_phase(crossover_width))
 
 
 @cache

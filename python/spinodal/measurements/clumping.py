@@ -90,7 +90,11 @@ def causes(ensemble: Ensemble) -> Findings:
         for model in (spinodal, maxwell)
         for label, change in ({"default": {}} | variants).items()
     }
-    cases["spinodal", "Maxwell construction above 120 MeV"] = spinodal.maxwell_above(0.120), {}
+    wider, spliced = eos.two_phase(0.028), spinodal.maxwell_above(0.120)
+    for model in wider, wider.maxwell():
+        cases[model.name, "crossover twice as wide"] = model, {}
+    cases["spinodal", "Maxwell construction above 120 MeV"] = spliced, {}
+    cases["spinodal", "that, and no slopes"] = spliced, {"slope_factor": 0}
 
     def observe(elab: float, event: int) -> list[float]:
         start = initial.cascade(elab, event=event)
