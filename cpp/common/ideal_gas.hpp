@@ -12,7 +12,7 @@ struct IdealGas {
   double number_variance = 0, covariance = 0, energy_variance = 0;
 };
 
-/// By quadrature, to about 1e-8 from the classical to the fully degenerate gas.
+/// By quadrature, to 1e-5 or better from the classical to the fully degenerate gas.
 /// For bosons, μ must not exceed the mass.
 IdealGas ideal_gas(Statistics statistics, double mass, double temperature,
                    double chemical_potential);

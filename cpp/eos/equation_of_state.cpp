@@ -15,6 +15,10 @@ namespace {
 /// No transition is looked for above this.
 constexpr double max_transition_density = 12 * saturation_density;
 
+FreeEnergy without_liquid_gas(const FreeEnergy& free_energy) {
+  return maxwell_construction(free_energy, saturation_density);
+}
+
 EquationOfState partner_of(const FreeEnergy& free_energy) {
   return {"maxwell", maxwell_construction(free_energy, max_transition_density)};
 }
@@ -23,12 +27,12 @@ EquationOfState partner_of(const FreeEnergy& free_energy) {
 
 EquationOfState::EquationOfState(std::string name, const FreeEnergy& free_energy)
     : name_(std::move(name)),
-      free_energy_(maxwell_construction(free_energy, saturation_density)),
+      free_energy_(without_liquid_gas(free_energy)),
       table_(free_energy_) {}
 
 EquationOfState EquationOfState::named(std::string_view name) {
   if (name == "spinodal") return {"spinodal", two_phase()};
-  if (name == "maxwell") return partner_of(two_phase());
+  if (name == "maxwell") return partner_of(without_liquid_gas(two_phase()));
   if (name == "conformal") {
     return {"conformal", [](double temperature) { return PlasmaPhase(temperature, 0); }};
   }

@@ -70,10 +70,14 @@ std::vector<float> density_image(const Solver& solver, const Lattice& lattice) {
   return image;
 }
 
-template <class Real>
-std::unique_ptr<Solver> solver_for(const Fluid& fluid, const SolverSetup<Real>& setup) {
-  const bool uniform = fluid.box || setup.parameters.grid == "uniform";
-  return uniform ? uniform_solver(fluid, setup) : adaptive_solver(fluid, setup);
+std::unique_ptr<Solver> solver_for(const Fluid& fluid, const PressureTable& table,
+                                   const FluidParameters& parameters, const EvolveOptions& options) {
+  const auto with = [&]<class Real>(const Kernels<Real>& kernels) {
+    const SolverSetup<Real> setup{&table, parameters, kernels, options.threads};
+    const bool uniform = fluid.box || parameters.grid == "uniform";
+    return uniform ? uniform_solver(fluid, setup) : adaptive_solver(fluid, setup);
+  };
+  return options.kernels == "scalar" ? with(scalar_kernels()) : with(vector_kernels(options.kernels));
 }
 
 /// Drives a solver from one time at which something is observed to the next.
@@ -133,6 +137,11 @@ class Evolution {
     frame.time = time_;
     const double peak = solver_.peak_energy_density();
     if (!finder_->add(std::move(frame))) {
+      if (!options_.until && options_.snapshots.empty()) {
+        throw std::invalid_argument(
+            "dense matter touches the box's walls, so it has no closed surface: give until or "
+            "snapshots");
+      }
       finder_.reset();
     } else if (!finder_->is_open() && peak <= std::min(last_peak_, freeze_out_)) {
       // While the peak still rises, the colliding matter may yet become dense.
@@ -206,12 +215,17 @@ double History::clumping() const {
 History evolve(const Fluid& fluid, const PressureTable& table, const FluidParameters& parameters,
                const EvolveOptions& options) {
   check(fluid, options);
-  const std::unique_ptr<Solver> solver =
-      options.kernels == "scalar"
-          ? solver_for<double>(fluid, {&table, parameters, scalar_kernels(), options.threads})
-          : solver_for<float>(
-                fluid, {&table, parameters, vector_kernels(options.kernels), options.threads});
-  return Evolution(fluid, parameters, options, *solver).run();
+  History history =
+      Evolution(fluid, parameters, options, *solver_for(fluid, table, parameters, options)).run();
+  for (Frame& snapshot : history.snapshots) {
+    if (snapshot.time > 0 || fluid.box || parameters.grid == "uniform") break;
+    // At the start, the fluid has its own fine cells everywhere.
+    FluidParameters uniform = parameters;
+    uniform.grid = "uniform";
+    const auto start = solver_for(fluid, table, uniform, options);
+    snapshot = start->frame(start->hull(), frame_fields::snapshot);
+  }
+  return history;
 }
 
 }  // namespace spinodal

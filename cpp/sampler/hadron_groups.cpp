@@ -131,7 +131,7 @@ std::vector<HadronGroup> group_hadrons(const HadronTable& table) {
   for (const Species& species : table.species()) {
     if (std::ranges::count(bosons, std::abs(species.pdgcode)) > 0) {
       groups.emplace_back(std::vector{&species}, Statistics::bose);
-    } else if (std::ranges::count(fermions, species.pdgcode) > 0) {
+    } else if (std::ranges::count(fermions, std::abs(species.pdgcode)) > 0) {
       groups.emplace_back(std::vector{&species}, Statistics::fermi);
     } else if (species.pdgcode != photon) {
       const auto [baryon_number, charge, strangeness] = species.charges;

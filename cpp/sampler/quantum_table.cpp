@@ -55,6 +55,7 @@ QuantumTable::QuantumTable(Statistics statistics, double mass) : statistics_(sta
 GasMoments::Values QuantumTable::factors(double temperature_position, double eta) const {
   const bool bose = statistics_ == Statistics::bose;
   const double fugacity = std::exp(std::min(eta, 30.0));
+  if (fugacity < 1e-4) return {fugacity, 1, 1, fugacity, 1, 1};
   const double scale = bose ? fugacity : eta > 30 ? eta : std::log1p(fugacity);
   const double axis = bose ? scale / max_bose_fugacity : std::log(1 + scale) / max_fermi_axis;
   const double row = std::clamp(temperature_position * temperatures, 0.0, temperatures - 1e-9);

@@ -97,7 +97,7 @@ ResonanceGas::Moments ResonanceGas::evaluate(const GasState& state) const {
   exponent.head(quantum_.size()) = 0;
 
   Moments gas;
-  gas.susceptibility = gas.density = (exponent + tabulated(0)).max(-80.0F).exp().cast<double>();
+  gas.susceptibility = gas.density = (exponent + tabulated(0)).max(-80.0F).min(80.0F).exp().cast<double>();
   gas.added_energy = gas.mean_energy = tabulated(1).cast<double>();
   gas.added_variance = tabulated(2).cast<double>();
   gas.kinetic_temperature = state.temperature;
@@ -194,6 +194,7 @@ GasSolution ResonanceGas::iterate(GasState state, double energy_density,
     }
     for (int a = 0; a < 3; ++a) state.alpha[a] += damping * shift[a];
     state.temperature = 1 / std::lerp(beta, new_beta, damping);
+    if (!std::isfinite(change.sum())) break;
     if (length > last_step || damping < 1) continue;
     if (new_beta == 1 / gas_temperature::highest) break;
 

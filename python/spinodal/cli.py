@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import sys
 import time
 from collections.abc import Mapping
@@ -157,6 +158,8 @@ def main() -> None:
     """Run a command, and turn what the user can mend into a message without a traceback."""
     # Nothing here multiplies matrices, and idle BLAS threads would take time from the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A batch system ends a job with SIGTERM. As after Ctrl-C, the finished events are then written.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         app(prog_name="spinodal")
     except (ValueError, OSError, ImportError, RuntimeError) as error:

@@ -83,7 +83,7 @@ class Fluid:
 
     def snapshot(self, eos: EquationOfState | None = None) -> Snapshot:
         """Return the fields at t = 0. The rest frame is found with `eos`, by default two_phase."""
-        return evolve(self, eos or two_phase(), until=0, snapshots=[0]).snapshots[0]
+        return evolve(self, eos or two_phase(), until=0, snapshots=[0], grid="uniform").snapshots[0]
 
 
 class History:

@@ -31,8 +31,8 @@ class Surface:
                 raise ValueError(f"{name} holds a value that is not finite")
             records[name] = column.ravel()
         norm = records["u0"] - np.sqrt(1 + sum(records[u] ** 2 for u in ("ux", "uy", "uz")))
-        if (abs(norm) > 1e-6 * records["u0"]).any():
-            raise ValueError("u0, ux, uy, uz must be a four-velocity")
+        if (abs(norm) > 1e-6 * records["u0"]).any() or (records["u0"] > 100).any():
+            raise ValueError("u0, ux, uy, uz must be a four-velocity, with u0 at most 100")
         if (records["energy_density"] <= 0).any():
             raise ValueError("energy_density must be positive")
         return cls(_core.Surface(records, charges))

@@ -38,7 +38,7 @@ class Folder:
                 raise ValueError(
                     f"{path} holds a run with other settings: {changes}. Choose another folder."
                 )
-            self.stored = run.events
+            self.stored = set(run.events)
 
     def add(self, outcome: Outcome) -> None:
         """Keep an event for the next file, or record why it failed."""
@@ -74,7 +74,7 @@ class Folder:
             "settings": self._settings,
             "eos_checksums": first.eos_checksums,
             "elab": first.elab,
-            "first_event": first.event,
+            "events": [outcome.event for outcome in self._waiting],
         }
         write_file(self._path / f"elab{first.elab}-ev{first.event:09}.root", trees, metadata)
         self._waiting, self._waiting_bytes, self._last_write = [], 0, time.monotonic()

@@ -22,6 +22,11 @@ class Tree:
     arrays: dict[str, DTypeLike] = field(default_factory=dict)
     counter: str = "npart"
 
+    @property
+    def branches(self) -> list[str]:
+        """The names of all branches."""
+        return [*self.fixed, *([self.counter] if self.arrays else []), *self.arrays]
+
 
 def _all(kind: DTypeLike, names: str) -> dict[str, DTypeLike]:
     return dict.fromkeys(names.split(), kind)

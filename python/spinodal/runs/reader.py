@@ -1,6 +1,7 @@
 """Reading a stored run."""
 
 import json
+import struct
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -20,7 +21,7 @@ class Run:
     def __init__(self, files: Sequence[Path]) -> None:
         metadata = {file: _metadata(file) for file in files}
         #: The paths of the files.
-        self.files = sorted(files, key=lambda f: (metadata[f]["elab"], metadata[f]["first_event"]))
+        self.files = sorted(files, key=lambda f: (metadata[f]["elab"], metadata[f]["events"]))
         #: The resolved settings.
         self.settings: dict[str, Any] = max(
             (entry["settings"] for entry in metadata.values()), key=lambda s: s["events"]
@@ -28,6 +29,12 @@ class Run:
         for file, entry in metadata.items():
             if changes := differences(self.settings, entry["settings"]):
                 raise ValueError(f"{file} belongs to another run than its neighbours: {changes}")
+        #: The file that holds each initial state, by its beam energy and number.
+        self.events: dict[tuple[float, int], Path] = {}
+        for file, entry in metadata.items():
+            for event in entry["events"]:
+                if (other := self.events.setdefault((entry["elab"], event), file)) != file:
+                    raise ValueError(f"{file} and {other} hold the same events")
         #: A checksum of each equation of state's table, by name.
         self.eos_checksums: dict[str, str] = metadata[self.files[0]]["eos_checksums"]
         #: The trees that this run has.
@@ -39,12 +46,6 @@ class Run:
     def __len__(self) -> int:
         """The number of initial states."""
         return len(self.events)
-
-    @cached_property
-    def events(self) -> set[tuple[float, int]]:
-        """The beam energy and number of each stored initial state."""
-        stored = self.read("fluid", ["elab", "ev"])
-        return set(zip(stored.elab.tolist(), stored.ev.tolist(), strict=True))
 
     @cached_property
     def fluid(self) -> ak.Array:
@@ -70,13 +71,11 @@ class Run:
         if tree not in self.trees:
             hint = f"; it needs --keep {tree}" if tree in TREES else ""
             raise ValueError(f"this run has no tree {tree!r}, only {', '.join(self.trees)}{hint}")
+        known = TREES[tree].branches
+        if unknown := [name for name in branches or () if name not in known]:
+            raise ValueError(f"{tree} has no branch {unknown[0]!r}, only {', '.join(known)}")
         for path in self.files:
             with _opened(path) as file:
-                known = file[tree].keys()
-                if unknown := [name for name in branches or () if name not in known]:
-                    raise ValueError(
-                        f"{tree} has no branch {unknown[0]!r}, only {', '.join(known)}"
-                    )
                 entries = file[tree].arrays(filter_name=list(branches or known))
             yield entries
 
@@ -107,20 +106,23 @@ def differences(stored: dict[str, Any], given: dict[str, Any]) -> str:
 
 @contextmanager
 def _opened(path: Path) -> Iterator[Any]:
+    # An open file, since uproot would read a colon in a path as a protocol or an object's name.
     with path.open("rb") as stream:
         try:
-            file = uproot.open(stream, array_cache=None)
-        except (ValueError, OSError, uproot.DeserializationError) as error:
+            with uproot.open(stream, array_cache=None) as file:
+                if file.file.fEND > path.stat().st_size:
+                    raise OSError("it is cut short")
+                yield file
+        except (ValueError, OSError, struct.error, uproot.DeserializationError) as error:
             raise ValueError(f"{path} is damaged, or is not a ROOT file") from error
-        with file:
-            yield file
 
 
 def _metadata(path: Path) -> dict[str, Any]:
     with _opened(path) as file:
-        if file.classnames(cycle=False).get("metadata") != "TObjString":
-            raise ValueError(f"{path} was not written by spinodal")
-        metadata: dict[str, Any] = json.loads(str(file["metadata"]))
+        text = str(file.get("metadata", ""))
+    if not text.startswith('{"format_version"'):
+        raise ValueError(f"{path} was not written by spinodal")
+    metadata: dict[str, Any] = json.loads(text)
     if metadata["format_version"] > FORMAT_VERSION:
         raise ValueError(
             f"{path} has format version {metadata['format_version']}, "

@@ -8,7 +8,7 @@ from spinodal.surface import Surface
 from spinodal.validation.result import Floats
 
 _HBAR_C = 0.1973269804
-_STATISTICS = dict.fromkeys([211, -211, 111, 321, -321, 311, -311], -1) | {2212: 1, 2112: 1}
+_STATISTICS = dict.fromkeys([211, -211, 111, 321, -321, 311, -311], -1) | dict.fromkeys([2212, -2212, 2112, -2112], 1)
 
 
 def emitted_species() -> list[_core.Species]:
