@@ -26,9 +26,7 @@ EquationOfState partner_of(const FreeEnergy& free_energy) {
 }  // namespace
 
 EquationOfState::EquationOfState(std::string name, const FreeEnergy& free_energy)
-    : name_(std::move(name)),
-      free_energy_(without_liquid_gas(free_energy)),
-      table_(free_energy_) {}
+    : name_(std::move(name)), free_energy_(without_liquid_gas(free_energy)), table_(free_energy_) {}
 
 EquationOfState EquationOfState::named(std::string_view name) {
   if (name == "spinodal") return {"spinodal", two_phase()};

@@ -71,13 +71,15 @@ std::vector<float> density_image(const Solver& solver, const Lattice& lattice) {
 }
 
 std::unique_ptr<Solver> solver_for(const Fluid& fluid, const PressureTable& table,
-                                   const FluidParameters& parameters, const EvolveOptions& options) {
+                                   const FluidParameters& parameters,
+                                   const EvolveOptions& options) {
   const auto with = [&]<class Real>(const Kernels<Real>& kernels) {
     const SolverSetup<Real> setup{&table, parameters, kernels, options.threads};
     const bool uniform = fluid.box || parameters.grid == "uniform";
     return uniform ? uniform_solver(fluid, setup) : adaptive_solver(fluid, setup);
   };
-  return options.kernels == "scalar" ? with(scalar_kernels()) : with(vector_kernels(options.kernels));
+  return options.kernels == "scalar" ? with(scalar_kernels())
+                                     : with(vector_kernels(options.kernels));
 }
 
 /// Drives a solver from one time at which something is observed to the next.

@@ -97,7 +97,8 @@ ResonanceGas::Moments ResonanceGas::evaluate(const GasState& state) const {
   exponent.head(quantum_.size()) = 0;
 
   Moments gas;
-  gas.susceptibility = gas.density = (exponent + tabulated(0)).max(-80.0F).min(80.0F).exp().cast<double>();
+  gas.susceptibility = gas.density =
+      (exponent + tabulated(0)).max(-80.0F).min(80.0F).exp().cast<double>();
   gas.added_energy = gas.mean_energy = tabulated(1).cast<double>();
   gas.added_variance = tabulated(2).cast<double>();
   gas.kinetic_temperature = state.temperature;

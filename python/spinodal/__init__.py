@@ -31,8 +31,8 @@ __all__ = [
     "settings",
 ]
 
-# By default a waiting OpenMP thread spins for milliseconds. On a busy machine it then holds the core
-# that the others need, and an event takes twenty times longer.
+# By default a waiting OpenMP thread spins for milliseconds. On a busy machine it then holds the
+# core that the others need, and an event takes twenty times longer.
 if "OMP_WAIT_POLICY" not in os.environ:
     os.environ.setdefault("GOMP_SPINCOUNT", "2000")
 

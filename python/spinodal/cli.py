@@ -103,9 +103,8 @@ def validate(
     from spinodal.validation.report import validate as run_checks
 
     passed = run_checks(out, quick, lambda line: print(line, flush=True))
-    print(
-        f"{'No' if passed else 'At least one'} check failed. The curves are in {out / 'index.html'}."
-    )
+    print("No check failed." if passed else "At least one check failed.")
+    print(f"The curves are in {out / 'index.html'}.")
     raise typer.Exit(0 if passed else 1)
 
 

@@ -21,7 +21,8 @@ def draw(run: Run, path: Path) -> None:
     fluid = Fluid.from_particles(initial.cascade(elab=elab, seed=run.settings["seed"]))
     figure = Figure(figsize=(12, 5.8), layout="constrained")
     figure.suptitle(f"One head-on Pb+Pb collision at {elab:g} A GeV, evolved twice")
-    maps, curves = figure.subfigures(1, 2, width_ratios=[2.7, 1])
+    halves = figure.add_gridspec(1, 2, width_ratios=[2.7, 1])
+    maps, curves = figure.add_subfigure(halves[0]), figure.add_subfigure(halves[1])
     panels = maps.subplots(2, len(_TIMES), sharex=True, sharey=True)
     moments, spectra = curves.subplots(2)
 

@@ -1,7 +1,7 @@
 """The fluid at one time, and the clumps in it."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,8 +18,8 @@ Field = NDArray[np.float32]
 class Clumps:
     """Connected dense regions, by falling baryon number."""
 
-    baryon_number: NDArray[np.float64]
-    volume: NDArray[np.float64]
+    baryon_number: NDArray[np.floating]
+    volume: NDArray[np.floating]
 
     def __len__(self) -> int:
         return len(self.volume)
@@ -82,7 +82,7 @@ class Snapshot:
         return Clumps(baryons[order], np.bincount(clump)[order] * self.spacing**3)
 
 
-def _join_across_walls(labels: NDArray[np.int32], count: int) -> NDArray[np.int32]:
+def _join_across_walls(labels: NDArray[Any], count: int) -> NDArray[Any]:
     from scipy.sparse import coo_array, csgraph
 
     first, last = (
@@ -90,4 +90,4 @@ def _join_across_walls(labels: NDArray[np.int32], count: int) -> NDArray[np.int3
     )
     touch = (first > 0) & (last > 0)
     links = coo_array((np.ones(touch.sum()), (first[touch], last[touch])), (count + 1, count + 1))
-    return csgraph.connected_components(links, directed=False)[1][labels]
+    return csgraph.connected_components(links, directed=False)[1].take(labels)

@@ -23,7 +23,7 @@ MEASUREMENTS: dict[str, tuple[Callable[[Ensemble], Findings], int, int]] = {
 
 
 def measure(name: str, out: Path, events: int | None = None, workers: int | None = None) -> str:
-    """Make a measurement, write ``NAME.md`` and ``NAME-1.png`` … into `out`, and return the tables."""
+    """Write a measurement's ``NAME.md`` and ``NAME-1.png`` … into `out`, and return its tables."""
     if name not in MEASUREMENTS:
         raise ValueError(f"there is no measurement {name!r}, only {', '.join(MEASUREMENTS)}")
     function, usual, ensembles = MEASUREMENTS[name]

@@ -38,7 +38,7 @@ def against_energy(ensemble: Ensemble) -> Findings:
 
     energies = list(PUBLISHED)
     # Indexed [EoS][energy][event][clumping, then M₇ at each time].
-    found = np.moveaxis([ensemble.rows(partial(observe, elab)) for elab in energies], 2, 0)
+    found = np.transpose([ensemble.rows(partial(observe, e)) for e in energies], (2, 0, 1, 3))
     by_energy = Plot("E_lab (A GeV)", "mean clumping", log="y")
     by_time = Plot("t (fm/c)", "mean M₇(t) over mean M₇(0)", log="y")
     rows: list[Sequence[object]] = []
@@ -78,6 +78,7 @@ def causes(ensemble: Ensemble) -> Findings:
     """The mean clumping with one thing changed at a time, over the default's on the same events."""
     spinodal, maxwell = eos.partners()
     variants: dict[str, dict[str, Any]] = {
+        "default": {},
         "dx = 0.4 fm": {"spacing": 0.4},
         "dx = 0.3 fm": {"spacing": 0.3},
         "slopes × 0.75": {"slope_factor": 0.75},
@@ -88,7 +89,7 @@ def causes(ensemble: Ensemble) -> Findings:
     cases = {
         (model.name, label): (model, change)
         for model in (spinodal, maxwell)
-        for label, change in ({"default": {}} | variants).items()
+        for label, change in variants.items()
     }
     wider, spliced = eos.two_phase(0.028), spinodal.maxwell_above(0.120)
     for model in wider, wider.maxwell():
@@ -131,7 +132,7 @@ def causes(ensemble: Ensemble) -> Findings:
 
 
 def convergence(ensemble: Ensemble) -> Findings:
-    """The clumping and the final baryon rapidity distribution, against those at the finest spacing."""
+    """The clumping and the final baryons' rapidities, against those at the finest spacing."""
 
     def observe(event: int) -> Floats:
         start = initial.cascade(event=event)

@@ -60,7 +60,7 @@ class Folder:
             self.flush()
 
     def flush(self) -> None:
-        """Write the waiting events. The first of them, which no other file holds, names the file."""
+        """Write the waiting events. The first, which no other file holds, names the file."""
         if not self._waiting:
             return
         first = self._waiting[0]

@@ -23,7 +23,7 @@ class FailedEventsError(RuntimeError):
 
 
 def plan(settings: Mapping[str, object], workers: int | None = None) -> tuple[dict[str, Any], int]:
-    """Return the resolved settings and number of workers, or raise ValueError if they cannot run."""
+    """Return the resolved settings and number of workers. Raise ValueError if they cannot run."""
     core = checked(settings)
     resolved = json.loads(core.to_json())
     workers = usable_cores() if workers is None else workers

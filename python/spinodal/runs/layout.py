@@ -3,8 +3,6 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from numpy.typing import DTypeLike
-
 from spinodal import _core, features
 
 FORMAT_VERSION = 1
@@ -17,9 +15,9 @@ Entry = dict[str, Any]
 class Tree:
     """The branches of a TTree, with their NumPy types."""
 
-    fixed: dict[str, DTypeLike]
+    fixed: dict[str, Any]
     #: Arrays whose common length is in the branch `counter`.
-    arrays: dict[str, DTypeLike] = field(default_factory=dict)
+    arrays: dict[str, Any] = field(default_factory=dict)
     counter: str = "npart"
 
     @property
@@ -28,13 +26,13 @@ class Tree:
         return [*self.fixed, *([self.counter] if self.arrays else []), *self.arrays]
 
 
-def _all(kind: DTypeLike, names: str) -> dict[str, DTypeLike]:
+def _all(kind: Any, names: str) -> dict[str, Any]:
     return dict.fromkeys(names.split(), kind)
 
 
-_EVENT: dict[str, DTypeLike] = {"ev": "i8", "state_id": "i8", "elab": "f8", "eos": str}
+_EVENT: dict[str, Any] = {"ev": "i8", "state_id": "i8", "elab": "f8", "eos": str}
 _SAMPLE = _EVENT | _all("i4", "sample test_p")
-_HADRONS: dict[str, DTypeLike] = {"pdgcode": "i4", **_all("f4", "p0 px py pz"), "spectator": "?"}
+_HADRONS: dict[str, Any] = {"pdgcode": "i4", **_all("f4", "p0 px py pz"), "spectator": "?"}
 _MOMENTUM_BINS = len(features.MOMENTUM_EDGES) - 1
 
 #: What a sample's participants add up to, before and after decays, with their weights.

@@ -73,7 +73,7 @@ def adaptive_against_uniform(quick: bool) -> Result:
             fluid = Fluid.from_particles(initial.cascade(event=event))
             pair = evolve(fluid, model), evolve(fluid, model, grid="uniform", surface_patch=0)
             rows.append([(h.clumping, midrapidity_baryons(h)) for h in pair])
-        default, uniform = np.moveaxis(rows, 1, 0)
+        default, uniform = np.transpose(rows, (1, 0, 2))
         clumping, baryons = np.log(default / uniform).mean(axis=0)
         result.within(f"{model.name}: mean log-ratio of the clumping", clumping, 0.05)
         result.within(f"{model.name}: mean log-ratio of the baryons in |y| < 0.5", baryons, 0.005)
@@ -85,7 +85,7 @@ def adaptive_against_uniform(quick: bool) -> Result:
 def budgets(quick: bool) -> Result:
     """Baryon number and energy through the surface, unnormalised, and the hadrons' energy."""
     energies = [2.0, 3.5] if quick else [1.0, 2.0, 3.5, 6.0, 10.0]
-    rows = []
+    rows: list[list[float]] = []
     for elab in energies:
         for event in range(1 if quick else 4):
             fluid = Fluid.from_particles(initial.cascade(elab, event=event))

@@ -40,7 +40,7 @@ def estimate(rows: ArrayLike, statistic: Callable[[Floats], ArrayLike] = np.mean
     """Return a statistic of the events along the first axis, with its error by resampling them."""
     values = np.asarray(rows, float)
     picks = np.random.default_rng(0).integers(len(values), size=(_RESAMPLINGS, len(values)))
-    error = np.std([statistic(values[pick]) for pick in picks])
+    error = np.array([statistic(values[pick]) for pick in picks]).std()
     return Estimate(float(np.asarray(statistic(values))), float(error))
 
 

@@ -156,4 +156,4 @@ def _gubser(t: float, x: Floats, y: Floats, z: Floats) -> State:
 
 
 def _relative_error(measured: ArrayLike, exact: Floats) -> float:
-    return float(abs(measured - exact).sum() / exact.sum())
+    return float(abs(np.asarray(measured) - exact).sum() / exact.sum())

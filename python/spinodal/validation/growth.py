@@ -81,7 +81,7 @@ def exact_rate(k: Floats, gradient_length: float | None = None) -> Floats:
 
 @cache
 def _matter() -> tuple[float, float]:
-    """The enthalpy and c_s², by differences along an isentrope of the free energy, not the table."""
+    """The enthalpy and c_s², along an isentrope of the free energy and not of the table."""
     model = eos.two_phase()
 
     def state_with(density: float, field: str, value: float) -> eos.Isotherm:
@@ -127,5 +127,8 @@ def _amplitudes(
 
 def _rate(phase: Floats, spacing: float, gradient_length: float | None = None) -> float:
     amplitudes = _amplitudes(phase, spacing, eos.two_phase(), _TIMES, gradient_length)
-    fit = optimize.least_squares(lambda rate: np.cosh(rate * _TIMES) - amplitudes, 0.5)
-    return float(abs(fit.x[0]))
+
+    def misfit(rate: float) -> float:
+        return float(((np.cosh(rate * _TIMES) - amplitudes) ** 2).sum())
+
+    return float(optimize.minimize_scalar(misfit, bounds=(0, 3), method="bounded").x)

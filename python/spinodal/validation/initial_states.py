@@ -91,7 +91,7 @@ def cascade_against_urqmd(quick: bool) -> Result:
 def measure(
     source: Source, elab: float, ensemble: Ensemble, evolved: int = 0
 ) -> dict[str, Estimate]:
-    """Return the means and spreads of a generator, and the clumping of its first `evolved` events."""
+    """Return a generator's means and spreads, and the clumping of its first `evolved` events."""
 
     def observe(event: int) -> list[float]:
         start = source(elab, event=event)

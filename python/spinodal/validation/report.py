@@ -68,7 +68,8 @@ def _page(results: dict[str, Result]) -> str:
     return (
         f'<!doctype html><html lang="en"><meta charset="utf-8"><title>spinodal: validation</title>'
         f"<style>{_STYLE}</style><h1>Validation of spinodal {version('spinodal')}</h1>"
-        f"<p>Points are measured, and lines are references.<table>{contents}</table>{sections}</html>"
+        "<p>Points are measured, and lines are references."
+        f"<table>{contents}</table>{sections}</html>"
     )
 
 
@@ -77,7 +78,8 @@ def _section(title: str, result: Result) -> str:
         f"{inspect.getdoc(CHECKS[title])} {f'Skipped: {result.skipped}.' if result.skipped else ''}"
     )
     rows = "".join(
-        f"<tr><td>{escape(c.label)}<td>{c.value:.3g}<td>{c.allowed}{_cell('pass' if c.passed else 'fail')}"
+        f"<tr><td>{escape(c.label)}<td>{c.value:.3g}<td>{c.allowed}"
+        + _cell("pass" if c.passed else "fail")
         for c in result.criteria
     )
     table = f"<table><tr><th>quantity<th>measured<th>allowed<th>{rows}</table>" if rows else ""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from spinodal import hadrons
+from spinodal import _core, hadrons
 from spinodal.decays import decay
 from spinodal.particles import Particles
 from spinodal.sampling import gas_state, sample
@@ -14,7 +14,7 @@ _ENERGY, _DENSITY = 0.586, 0.3
 
 
 def kinematics(quick: bool) -> Result:
-    """A thermal gas, decayed: each resonance's conservation laws, and the Δ⁺⁺'s πN mass spectrum."""
+    """A thermal gas, decayed: what each chain conserves, and the Δ⁺⁺'s πN mass spectrum."""
     volume = 1e5 if quick else 1e6
     gas = thermal.elements(_ENERGY, _DENSITY, np.zeros(3), np.array([volume, 0, 0, 0]), (5, 2, 0))
     parents = _numbered(sample(gas, conserve="none"))
@@ -102,9 +102,8 @@ def _by_parent(daughters: Particles, values: np.typing.ArrayLike) -> Floats:
 
 def _at_rest(code: int, mass: float, count: int) -> Particles:
     species = hadrons.find(code)
-    columns = {
-        name: getattr(species, name)
-        for name in ("pdgcode", "baryon_number", "charge", "strangeness")
-    }
-    columns |= dict.fromkeys(["t", "x", "y", "z", "px", "py", "pz", "spectator"], 0) | {"p0": mass}
-    return _numbered(Particles(**{name: np.full(count, value) for name, value in columns.items()}))
+    records = np.zeros(count, _core.particle_dtype)
+    for name in "pdgcode", "baryon_number", "charge", "strangeness":
+        records[name] = getattr(species, name)
+    records["p0"] = mass
+    return _numbered(Particles.from_records(records))

@@ -8,7 +8,9 @@ from spinodal.surface import Surface
 from spinodal.validation.result import Floats
 
 _HBAR_C = 0.1973269804
-_STATISTICS = dict.fromkeys([211, -211, 111, 321, -321, 311, -311], -1) | dict.fromkeys([2212, -2212, 2112, -2112], 1)
+_STATISTICS = dict.fromkeys([211, -211, 111, 321, -321, 311, -311], -1) | dict.fromkeys(
+    [2212, -2212, 2112, -2112], 1
+)
 
 
 def emitted_species() -> list[_core.Species]:
@@ -51,7 +53,7 @@ def elements(
     normals: Floats,
     charges: tuple[int, int, int],
 ) -> Surface:
-    """Return a surface of like matter, with a row of spatial uⁱ and one of dσ^μ for each element."""
+    """Return a surface of like matter, from a row of spatial uⁱ and one of dσ^μ an element."""
     u, normal = np.atleast_2d(velocities).T, np.atleast_2d(normals).T
     columns = dict.fromkeys(["t", "x", "y", "z", "size", "energy"], np.zeros(1))
     columns |= dict(
