@@ -29,8 +29,7 @@ void bind_event(py::module_& module) {
       .def_readonly("participants", &EvolvedEvent::participants)
       .def_readonly("spectators", &EvolvedEvent::spectators)
       .def_readonly("history", &EvolvedEvent::history)
-      .def_readonly("energy_terms", &EvolvedEvent::energy_terms)
-      .def_readonly("expected_rapidity", &EvolvedEvent::expected_rapidity);
+      .def_readonly("expectation", &EvolvedEvent::expectation);
 
   py::class_<Sample>(module, "Sample")
       .def_readonly("test_particles", &Sample::test_particles)

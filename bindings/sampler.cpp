@@ -26,10 +26,16 @@ void bind_sampler(py::module_& module) {
       .def_readonly("pressure", &EnergyTerms::pressure)
       .def_readonly("negative_flux", &EnergyTerms::negative_flux);
 
+  py::class_<Expectation>(module, "Expectation")
+      .def_readonly("energy_terms", &Expectation::energy_terms)
+      .def_readonly("rapidity", &Expectation::rapidity);
+
   py::class_<Sampler>(module, "Sampler")
-      .def(py::init<const ResonanceGas&, const Surface&>(), py::keep_alive<1, 2>(), ReleaseGil())
-      .def_property_readonly("energy_terms", &Sampler::energy_terms)
-      .def_property_readonly("expected_rapidity", &Sampler::expected_rapidity)
+      .def(py::init([](const ResonanceGas& gas, const Surface& surface) {
+             return without_gil([&] { return Sampler(gas, surface); });
+           }),
+           py::keep_alive<1, 2>(), py::keep_alive<1, 3>())
+      .def("expectation", &Sampler::expectation, ReleaseGil())
       .def("sample", [](const Sampler& sampler, const Settings& settings, Conservation conservation,
                         std::int64_t number) {
         const int test_particles = settings.test_particles.front();

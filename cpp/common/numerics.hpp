@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <numeric>
 #include <vector>
 
 namespace spinodal {
@@ -14,6 +15,8 @@ template <class T>
 constexpr T cube(T x) {
   return x * x * x;
 }
+
+auto sum(const auto& values) { return std::reduce(values.begin(), values.end()); }
 
 struct QuadratureNode {
   double x, weight;

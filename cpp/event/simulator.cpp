@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <numeric>
 #include <sstream>
 #include <stdexcept>
 #include <utility>
@@ -52,15 +51,15 @@ void Simulator::run(const InitialState& start, double elab, std::int64_t event, 
     options.on_step = sink.on_step;
     History history = evolve(fluid, eos(name).table(), settings_.fluid, options);
     if (!history.surface) throw std::runtime_error("the freeze-out surface could not be closed");
-    const Sampler sampler(gas_, *history.surface);
+    const Surface surface = *history.surface;
+    const Sampler sampler(gas_, surface);
     sink.on_event({.eos = name,
                    .state_id = state_id(start.particles),
                    .impact_parameter = start.impact_parameter,
                    .participants = totals(participants),
                    .spectators = totals(fluid.spectators),
                    .history = std::move(history),
-                   .energy_terms = sampler.energy_terms(),
-                   .expected_rapidity = sampler.expected_rapidity()});
+                   .expectation = sampler.expectation()});
 
     for (const int test_particles : settings_.test_particles) {
       for (int number = 0; number < settings_.samples; ++number) {
@@ -94,9 +93,8 @@ void require_memory(const Settings& settings, int workers) {
                       settings.smearing.spacing, whose);
 
   // An event's samples are in memory together, a few times over on their way to the file.
-  const double hadrons =
-      (settings.projectile.mass_number + settings.target.mass_number) * (1 + elab / 4) *
-      std::reduce(settings.test_particles.begin(), settings.test_particles.end(), 0.0);
+  const double hadrons = (settings.projectile.mass_number + settings.target.mass_number) *
+                         (1 + elab / 4) * sum(settings.test_particles);
   const auto keeps = [&](const char* output) { return std::ranges::count(settings.keep, output); };
   const double stored = 21.0 * keeps("particles") + 37.0 * keeps("primordial");
   const double a_sample =

@@ -23,8 +23,7 @@ struct EvolvedEvent {
   double impact_parameter;
   Totals participants, spectators;
   History history;
-  EnergyTerms energy_terms;
-  RapidityHistogram expected_rapidity;
+  Expectation expectation;
 };
 
 /// One draw of hadrons from an evolved event's surface, before decays.

@@ -6,41 +6,12 @@
 #include <numbers>
 
 #include "common/numerics.hpp"
+#include "sampler/momentum.hpp"
 
 namespace spinodal {
 namespace {
 
 constexpr double pion_mass = 0.138, nucleon_mass = 0.939;
-
-struct Lump {
-  double density = 0, baryon_density = 0, energy_density = 0, pressure = 0;
-
-  [[nodiscard]] double temperature() const { return pressure / density; }
-  /// From ⟨E⟩ ≈ 3T/2 + √(m² + 15T²/4), which is right to second order in T/m.
-  [[nodiscard]] double mass() const {
-    const double mass_squared =
-        square(energy_density / density - 1.5 * temperature()) - 3.75 * square(temperature());
-    return std::sqrt(std::max(mass_squared, square(pion_mass)));
-  }
-};
-
-enum LumpKind { pions, other_mesons, nucleons, other_baryons, lump_kinds };
-
-std::array<Lump, lump_kinds> lumps_of(const ResonanceGas& gas, const GasSolution& solution) {
-  std::array<Lump, lump_kinds> lumps{};
-  for (std::size_t g = 0; g < gas.groups().size(); ++g) {
-    const HadronGroup& group = gas.groups()[g];
-    const int baryon_number = group.charges().baryon_number;
-    const bool lightest =
-        group.threshold() < (baryon_number == 0 ? 2 * pion_mass : nucleon_mass + 0.01);
-    Lump& lump = lumps[(baryon_number == 0 ? pions : nucleons) + (lightest ? 0 : 1)];
-    lump.density += solution.density[g];
-    lump.baryon_density += baryon_number * solution.density[g];
-    lump.energy_density += solution.energy_density[g];
-    lump.pressure += solution.pressure[g];
-  }
-  return lumps;
-}
 
 /// The Gauss-Laguerre rule for ∫ √x e^(-x) f(x) dx, up to a constant factor.
 constexpr std::array<QuadratureNode, 4> laguerre{{{0.5235260767, 0.4530087466},
@@ -66,13 +37,52 @@ std::array<Shell, laguerre.size()> shells_of(double mass, double temperature) {
   return shells;
 }
 
+/// The rapidity of the nucleon in the rest frame of a baryon that emits one pion.
+double recoil_rapidity(double mass) {
+  const double energy = (square(mass) + square(nucleon_mass) - square(pion_mass)) / (2 * mass);
+  return mass > nucleon_mass + pion_mass ? std::acosh(energy / nucleon_mass) : 0;
+}
+
+struct Lump {
+  double density = 0, baryon_density = 0, energy_density = 0, pressure = 0;
+  double mass = 0, recoil = 0;
+  std::array<Shell, laguerre.size()> shells{};
+};
+
+enum LumpKind { pions, other_mesons, nucleons, other_baryons, lump_kinds };
+
+std::array<Lump, lump_kinds> lumps_of(const ResonanceGas& gas, const GasSolution& solution) {
+  std::array<Lump, lump_kinds> lumps{};
+  for (std::size_t g = 0; g < gas.groups().size(); ++g) {
+    const HadronGroup& group = gas.groups()[g];
+    const int baryon_number = group.charges().baryon_number;
+    const bool lightest =
+        group.threshold() < (baryon_number == 0 ? 2 * pion_mass : nucleon_mass + 0.01);
+    Lump& lump = lumps[(baryon_number == 0 ? pions : nucleons) + (lightest ? 0 : 1)];
+    lump.density += solution.density[g];
+    lump.baryon_density += baryon_number * solution.density[g];
+    lump.energy_density += solution.energy_density[g];
+    lump.pressure += solution.pressure[g];
+  }
+  for (Lump& lump : lumps) {
+    if (lump.pressure <= 0) continue;
+    // From ⟨E⟩ ≈ 3T/2 + √(m² + 15T²/4), which is right to second order in T/m.
+    const double temperature = lump.pressure / lump.density;
+    const double mass_squared =
+        square(lump.energy_density / lump.density - 1.5 * temperature) - 3.75 * square(temperature);
+    lump.mass = std::sqrt(std::max(mass_squared, square(pion_mass)));
+    lump.recoil = recoil_rapidity(lump.mass);
+    lump.shells = shells_of(lump.mass, temperature);
+  }
+  return lumps;
+}
+
 struct Gaussian {
   double mean, variance;
 };
 
 /// Four shells, two cosines over the range that leaves, and four azimuths.
-Gaussian rapidity_moments(const Aperture& aperture, double mass, double temperature,
-                          double recoil) {
+Gaussian rapidity_moments(const Aperture& aperture, const Lump& lump) {
   using Points = Eigen::Array<float, 4, 8>;
   Points forward;
   Points backward;
@@ -84,7 +94,7 @@ Gaussian rapidity_moments(const Aperture& aperture, double mass, double temperat
   const Eigen::Array4f ring_backward(across.t - across.z, across.z - across.t, up.t - up.z,
                                      up.z - up.t);
   int column = 0;
-  for (const Shell& shell : shells_of(mass, temperature)) {
+  for (const Shell& shell : lump.shells) {
     const double speed = shell.momentum / shell.energy;
     const double half = (1 - aperture.lowest_cosine(speed)) / 2;
     for (const double node : {-std::numbers::inv_sqrt3, std::numbers::inv_sqrt3}) {
@@ -100,14 +110,8 @@ Gaussian rapidity_moments(const Aperture& aperture, double mass, double temperat
   const Points rapidity = 0.5F * (forward / backward).log();
   const float mean = (weight * rapidity).sum();
   // A recoil along the beam shifts the rapidity less by m/m_T.
-  const double blur = square(recoil * mass) / 3 * (weight / (forward * backward)).sum();
+  const double blur = square(lump.recoil * lump.mass) / 3 * (weight / (forward * backward)).sum();
   return {mean, (weight * (rapidity - mean).square()).sum() + blur};
-}
-
-/// The rapidity of the nucleon in the rest frame of a baryon that emits one pion.
-double recoil_rapidity(double mass) {
-  const double energy = (square(mass) + square(nucleon_mass) - square(pion_mass)) / (2 * mass);
-  return mass > nucleon_mass + pion_mass ? std::acosh(energy / nucleon_mass) : 0;
 }
 
 /// The normal distribution's cumulative function, tabulated.
@@ -126,18 +130,17 @@ double normal_share(double sigmas) {
   return table[i] + (index - i) * (table[i + 1] - table[i]);
 }
 
-}  // namespace
-
-double outward_energy_gain(const Aperture& aperture, const ResonanceGas& gas,
-                           const GasSolution& solution) {
+/// Per unit of rest-frame volume: the energy that hadrons have when their momenta follow only the
+/// positive part of p·dσ, less what they have with its sign kept.
+double outward_energy_gain(const Aperture& aperture, std::span<const Lump> lumps) {
   if (aperture.tilt() <= 1) return 0;
   double gain = 0;
-  for (const Lump& lump : lumps_of(gas, solution)) {
+  for (const Lump& lump : lumps) {
     if (lump.pressure <= 0) continue;
     double outward = 0;
     double outward_energy = 0;
     double signed_energy = 0;
-    for (const auto& [energy, momentum, weight] : shells_of(lump.mass(), lump.temperature())) {
+    for (const auto& [energy, momentum, weight] : lump.shells) {
       const double speed = momentum / energy;
       // The mean cosine under the weight 1 + tilt v cos θ, with and without its negative part.
       const double signed_cosine = aperture.tilt() * speed / 3;
@@ -153,31 +156,60 @@ double outward_energy_gain(const Aperture& aperture, const ResonanceGas& gas,
   return gain;
 }
 
-void add_baryon_rapidities(const Aperture& aperture, const ResonanceGas& gas,
-                           const GasSolution& solution, double volume,
-                           RapidityHistogram& histogram) {
-  const auto lumps = lumps_of(gas, solution);
-  for (const LumpKind kind : {nucleons, other_baryons}) {
-    const Lump& lump = lumps[kind];
-    const double baryons = lump.baryon_density * volume;
-    if (std::abs(baryons) < 1e-9) continue;
-    const double mass = lump.mass();
-    const Gaussian y = rapidity_moments(aperture, mass, lump.temperature(), recoil_rapidity(mass));
-    // In bins.
-    const double centre = y.mean / rapidity_bin_width + rapidity_bins / 2.0;
-    const double width = std::sqrt(y.variance) / rapidity_bin_width;
-    const auto bin_at = [](double place) {
-      return static_cast<int>(std::clamp(place, 0.0, rapidity_bins - 1.0));
-    };
-    const int last = bin_at(centre + 4 * width);
-    double below = 0;
-    for (int bin = bin_at(centre - 4 * width); bin < last; ++bin) {
-      const double share = normal_share((bin + 1 - centre) / width);
-      histogram[bin] += baryons * (share - below);
-      below = share;
-    }
-    histogram[last] += baryons * (1 - below);
+void add_gaussian(const Gaussian& y, double weight, RapidityHistogram& histogram) {
+  // In bins.
+  const double centre = y.mean / rapidity_bin_width + rapidity_bins / 2.0;
+  const double width = std::sqrt(y.variance) / rapidity_bin_width;
+  const auto bin_at = [](double place) {
+    return static_cast<int>(std::clamp(place, 0.0, rapidity_bins - 1.0));
+  };
+  const int last = bin_at(centre + 4 * width);
+  const double inverse_width = 1 / width;
+  double below = 0;
+  for (int bin = bin_at(centre - 4 * width); bin < last; ++bin) {
+    const double share = normal_share((bin + 1 - centre) * inverse_width);
+    histogram[bin] += weight * (share - below);
+    below = share;
   }
+  histogram[last] += weight * (1 - below);
+}
+
+}  // namespace
+
+Expectation expect(const ResonanceGas& gas, const Surface& surface,
+                   std::span<const Source> sources) {
+  Expectation expected;
+  EnergyTerms& terms = expected.energy_terms;
+  // What does not emit is this, plus the energy of all that does.
+  terms.negative_flux = -surface.energy();
+  for (const Source& source : sources) {
+    const auto lumps = lumps_of(gas, source.gas);
+    const double pressure = sum(source.gas.pressure);
+    const double shortfall =
+        source.gas.ground_state ? sum(source.gas.energy_density) - source.energy_density : 0;
+    double previous_sum = 0;
+    for (const auto& [index, share, volume_sum] : source.members) {
+      const SurfaceElement& element = surface.elements[index];
+      const double volume = volume_sum - previous_sum;
+      previous_sum = volume_sum;
+      const double gamma = element.velocity.t;
+      const double own_volume = element.volume();
+      const Aperture aperture(element);
+      terms.ground_state += shortfall * gamma * volume;
+      terms.pressure += pressure * volume * (gamma - element.normal.t / own_volume) -
+                        share * (element.energy - element.energy_density * gamma * own_volume);
+      terms.negative_flux += share * element.energy + volume * outward_energy_gain(aperture, lumps);
+      for (const Lump& lump : std::span(lumps).subspan(nucleons)) {
+        const double baryons = lump.baryon_density * volume;
+        if (std::abs(baryons) > 1e-6)
+          add_gaussian(rapidity_moments(aperture, lump), baryons, expected.rapidity);
+      }
+    }
+  }
+  if (const double baryons = sum(expected.rapidity); baryons * surface.charges.baryon_number > 0) {
+    for (double& bin : expected.rapidity) bin *= surface.charges.baryon_number / baryons;
+  }
+  return expected;
 }
 
 }  // namespace spinodal

@@ -1,13 +1,10 @@
 #pragma once
 
 #include <array>
+#include <span>
 
-#include "sampler/momentum.hpp"
-#include "sampler/resonance_gas.hpp"
+#include "sampler/sources.hpp"
 
-// What an element emits on average, by quadrature instead of sampling. The hadrons are lumped into
-// pions, other mesons, nucleons and other baryons. Each of these is taken as a classical gas of one
-// mass that has its pressure and energy per particle.
 namespace spinodal {
 
 inline constexpr int rapidity_bins = 60;
@@ -15,15 +12,29 @@ inline constexpr double rapidity_bin_width = 0.1;
 /// Centred on zero. The first and last bins also hold everything beyond them.
 using RapidityHistogram = std::array<double, rapidity_bins>;
 
-/// Per unit of rest-frame volume: the energy that hadrons have when their momenta follow only the
-/// positive part of p·dσ, less what they have with its sign kept.
-double outward_energy_gain(const Aperture& aperture, const ResonanceGas& gas,
-                           const GasSolution& solution);
+/// What the hadrons' expected energy has beyond the fluid's energy through the surface, in GeV.
+struct EnergyTerms {
+  /// Elements with too little energy for any gas keep their baryons, and become the coldest one.
+  double ground_state = 0;
+  /// The gas does other work on the surface than the fluid, since its pressure differs.
+  double pressure = 0;
+  /// Inflow is cancelled against outflow, and no hadron is emitted inwards.
+  double negative_flux = 0;
+};
 
-/// Adds the net baryons of `volume` after decays. Each lump gives a Gaussian in rapidity. Heavier
-/// baryons get the recoil of one decay to a nucleon and a pion.
-void add_baryon_rapidities(const Aperture& aperture, const ResonanceGas& gas,
-                           const GasSolution& solution, double volume,
-                           RapidityHistogram& histogram);
+struct Expectation {
+  EnergyTerms energy_terms;
+  /// The participants' net baryons after decays, normalised to their integer total.
+  RapidityHistogram rapidity{};
+};
+
+/// What a surface emits on average, by quadrature instead of sampling.
+///
+/// The hadrons are lumped into pions, other mesons, nucleons and other baryons. Each of these is
+/// taken as a classical gas of one mass that has its pressure and energy per particle. In each
+/// element, a lump of baryons gives a Gaussian in rapidity, and the heavier one gets the recoil of
+/// a decay to a nucleon and a pion.
+Expectation expect(const ResonanceGas& gas, const Surface& surface,
+                   std::span<const Source> sources);
 
 }  // namespace spinodal

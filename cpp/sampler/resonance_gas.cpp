@@ -29,11 +29,14 @@ struct Axis {
   }
 };
 constexpr Axis log_energy{-16, 0.2, 108};
-/// ln(ε/ρ - m + offset).
-constexpr Axis log_heat{-6.2, 6, 96};
+constexpr Axis heat_axis{-6.2, 6, 96};
 constexpr double heat_offset = 0.002;
 
 }  // namespace
+
+double log_heat(double energy_density, double density) {
+  return std::log(std::max(energy_density / std::abs(density) - nucleon_mass, 0.0) + heat_offset);
+}
 
 /// GasMoments for all groups, with energies that include the threshold.
 struct ResonanceGas::Moments {
@@ -63,16 +66,16 @@ ResonanceGas::ResonanceGas(const HadronTable& table)
 
   // Each row is followed from the hot, nearly baryon-free gas down to the ground state.
   constexpr Nucleus lead;
-  guesses_.resize((log_energy.intervals + 1) * (log_heat.intervals + 1));
+  guesses_.resize((log_energy.intervals + 1) * (heat_axis.intervals + 1));
   for (int i = 0; i <= log_energy.intervals; ++i) {
     const double energy_density = std::exp(log_energy.at(i));
     GasState state{.temperature = 0.15};
-    for (int j = log_heat.intervals; j >= 0; --j) {
+    for (int j = heat_axis.intervals; j >= 0; --j) {
       const double density =
-          energy_density / (std::exp(log_heat.at(j)) - heat_offset + nucleon_mass);
+          energy_density / (std::exp(heat_axis.at(j)) - heat_offset + nucleon_mass);
       state = iterate(state, energy_density, {density, density * lead.charge / lead.mass_number, 0})
                   .state;
-      guesses_[i * (log_heat.intervals + 1) + j] = {
+      guesses_[i * (heat_axis.intervals + 1) + j] = {
           std::log(state.temperature), state.alpha[0] - nucleon_mass / state.temperature,
           state.alpha[1], state.alpha[2]};
     }
@@ -117,14 +120,13 @@ ResonanceGas::Moments ResonanceGas::evaluate(const GasState& state) const {
 }
 
 GasState ResonanceGas::guess(double energy_density, double density) const {
-  const double heat = energy_density / std::abs(density) - nucleon_mass;
   const double log_density = std::log(energy_density);
   const double row = log_energy.index(log_density);
-  const double column = log_heat.index(std::log(std::max(heat, 0.0) + heat_offset));
+  const double column = heat_axis.index(log_heat(energy_density, density));
   const int i = static_cast<int>(row);
   const int j = static_cast<int>(column);
-  const Guess* const thinner = &guesses_[i * (log_heat.intervals + 1) + j];
-  const Guess* const denser = thinner + log_heat.intervals + 1;
+  const Guess* const thinner = &guesses_[i * (heat_axis.intervals + 1) + j];
+  const Guess* const denser = thinner + heat_axis.intervals + 1;
   Guess mean;
   for (int k = 0; k < 4; ++k) {
     const double low = thinner[0][k] + (column - j) * (thinner[1][k] - thinner[0][k]);

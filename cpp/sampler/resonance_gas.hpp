@@ -11,6 +11,9 @@ namespace spinodal {
 inline constexpr int max_groups = 40;
 using PerGroup = std::array<double, max_groups>;
 
+/// The logarithm of the energy per baryon above the nucleon's mass, kept finite by 2 MeV.
+double log_heat(double energy_density, double density);
+
 struct GasState {
   double temperature = 0;
   /// μ/T for baryon number, charge and strangeness.

@@ -2,81 +2,41 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <functional>
 #include <stdexcept>
 
 #include "common/memory.hpp"
-#include "sampler/inflow.hpp"
+#include "common/numerics.hpp"
+#include "sampler/momentum.hpp"
 
 namespace spinodal {
 namespace {
 
-double sum(const auto& values) { return std::reduce(values.begin(), values.end()); }
-
-/// std::upper_bound without branches, which a random target would always mispredict.
-std::size_t first_above(const std::vector<double>& sums, double target) {
-  std::size_t first = 0;
-  for (std::size_t length = sums.size(); length > 1; length -= length / 2) {
-    first += sums[first + length / 2 - 1] <= target ? length / 2 : 0;
+/// An item, by its step in a running sum. This is std::upper_bound without branches, which a random
+/// target would always mispredict.
+template <class Item>
+const Item& draw_item(const std::vector<Item>& items, auto&& running_sum, Random& random) {
+  const double target = random.uniform() * std::invoke(running_sum, items.back());
+  const Item* first = items.data();
+  for (std::size_t length = items.size(); length > 1; length -= length / 2) {
+    first += (std::invoke(running_sum, first[length / 2 - 1]) <= target) * (length / 2);
   }
-  return first;
+  return *first;
 }
 
-}  // namespace
-
-Sampler::Sampler(const ResonanceGas& gas, const Surface& surface)
-    : gas_(gas),
-      charges_(surface.charges),
-      spectators_(surface.spectators),
-      yield_sums_(gas.groups().size()) {
-  sources_.reserve(surface.elements.size());
-  for (auto& sums : yield_sums_) sums.reserve(surface.elements.size());
-  const std::vector<double> shares = emitting_shares(surface.elements);
-  for (std::size_t i = 0; i < shares.size(); ++i) {
-    terms_.negative_flux -= (1 - shares[i]) * surface.elements[i].energy;
-    if (shares[i] > 0) add_source(surface.elements[i], shares[i]);
-  }
-  if (const double baryons = sum(rapidity_); baryons * charges_.baryon_number > 0) {
-    for (double& bin : rapidity_) bin *= charges_.baryon_number / baryons;
-  }
-}
-
-void Sampler::add_source(const SurfaceElement& element, double share) {
-  const double per_baryon =
-      charges_.baryon_number == 0 ? 0 : element.density / charges_.baryon_number;
-  const GasSolution solution = gas_.solve(
-      element.energy_density,
-      {element.density, per_baryon * charges_.charge, per_baryon * charges_.strangeness});
-  const Aperture aperture(element);
-  const double volume = share * element.volume();
-  sources_.push_back({aperture, solution.state,
-                      gas_temperature::position(solution.state.temperature), element.position,
-                      element.size});
-  for (std::size_t g = 0; g < yield_sums_.size(); ++g) {
-    std::vector<double>& sums = yield_sums_[g];
-    sums.push_back((sums.empty() ? 0 : sums.back()) + volume * solution.density[g]);
-  }
-
-  const double lab_volume = volume * element.velocity.t;
-  if (solution.ground_state) {
-    terms_.ground_state += (sum(solution.energy_density) - element.energy_density) * lab_volume;
-  }
-  const double fluid_work = share * element.energy - element.energy_density * lab_volume;
-  terms_.pressure += sum(solution.pressure) * (lab_volume - share * element.normal.t) - fluid_work;
-  terms_.negative_flux += volume * outward_energy_gain(aperture, gas_, solution);
-  add_baryon_rapidities(aperture, gas_, solution, volume, rapidity_);
-}
-
-Particle Sampler::emit(const HadronGroup& group, const Source& source, Random& random) const {
-  const int member = group.draw_member(source.temperature_position, random);
+Particle emit(const HadronGroup& group, const GasState& state, const SurfaceElement& element,
+              Random& random) {
+  const double temperature = state.temperature;
+  const bool classical = group.statistics() == Statistics::boltzmann;
+  const double temperature_position = classical ? gas_temperature::position(temperature) : 0;
+  const int member = group.draw_member(temperature_position, random);
   const Species& species = group.member(member);
-  const double temperature = source.state.temperature;
-  const double eta = source.state.eta(group);
-  const Aperture& aperture = source.aperture;
+  const double eta = state.eta(group);
+  const Aperture aperture(element);
   while (true) {
     // A broad hadron comes from a slightly hotter gas, and is then thinned by its Boltzmann factor.
     const auto [mass, drawn_at] = species.is_broad()
-                                      ? group.draw_mass(member, source.temperature_position, random)
+                                      ? group.draw_mass(member, temperature_position, random)
                                       : HadronGroup::Mass{species.mass, temperature};
     const double momentum = draw_momentum(group.statistics(), mass, drawn_at, eta, random);
     const double energy = std::sqrt(mass * mass + momentum * momentum);
@@ -88,12 +48,28 @@ Particle Sampler::emit(const HadronGroup& group, const Source& source, Random& r
     if (acceptance < 1 && random.uniform() > acceptance) continue;
 
     const auto within = [&](double size) { return size * random.uniform(-0.5, 0.5); };
-    const FourVector offset{within(std::min(source.size, 2 * source.position.t)),
-                            within(source.size), within(source.size), within(source.size / 2)};
-    return {.position = source.position + offset,
+    const FourVector offset{within(std::min(element.size, 2 * element.position.t)),
+                            within(element.size), within(element.size), within(element.size / 2)};
+    return {.position = element.position + offset,
             .momentum = aperture.emit(energy, momentum, random),
             .pdgcode = species.pdgcode,
             .charges = species.charges};
+  }
+}
+
+}  // namespace
+
+Sampler::Sampler(const ResonanceGas& gas, const Surface& surface)
+    : gas_(gas),
+      surface_(surface),
+      sources_(find_sources(gas, surface)),
+      yield_sums_(gas.groups().size()) {
+  for (std::size_t g = 0; g < yield_sums_.size(); ++g) {
+    yield_sums_[g].reserve(sources_.size());
+    double yield = 0;
+    for (const Source& source : sources_) {
+      yield_sums_[g].push_back(yield += source.volume() * source.gas.density[g]);
+    }
   }
 }
 
@@ -104,24 +80,27 @@ Particles Sampler::sample(int test_particles, Conservation conservation, Random&
     means.push_back(sources_.empty() ? 0 : test_particles * yield_sums_[g].back());
     charges.push_back(gas_.groups()[g].charges());
   }
-  const double expected = sum(means) + 1.0 * test_particles * spectators_.size();
+  const double expected = sum(means) + 1.0 * test_particles * surface_.spectators.size();
   if (expected * sizeof(Particle) > memory_limit() / 4 || expected > 1e9) {
     throw std::invalid_argument("test_particles = " + std::to_string(test_particles) +
                                 " is not allowed here: the sample would not fit in memory");
   }
-  const auto counts = draw_counts(means, charges, charges_ * test_particles, conservation, random);
+  const auto counts =
+      draw_counts(means, charges, surface_.charges * test_particles, conservation, random);
 
   Particles hadrons;
-  hadrons.reserve(sum(counts) + test_particles * spectators_.size());
+  hadrons.reserve(sum(counts) + test_particles * surface_.spectators.size());
   for (std::size_t g = 0; g < counts.size(); ++g) {
     for (std::int64_t k = 0; k < counts[g]; ++k) {
       if (sources_.empty()) throw std::invalid_argument("an empty surface cannot emit any charge");
-      const std::size_t source =
-          first_above(yield_sums_[g], random.uniform() * yield_sums_[g].back());
-      hadrons.push_back(emit(gas_.groups()[g], sources_[source], random));
+      const double& drawn = draw_item(yield_sums_[g], std::identity(), random);
+      const Source& source = sources_[&drawn - yield_sums_[g].data()];
+      const int element = draw_item(source.members, &Source::Member::volume_sum, random).element;
+      hadrons.push_back(
+          emit(gas_.groups()[g], source.gas.state, surface_.elements[element], random));
     }
   }
-  for (const Particle& spectator : spectators_)
+  for (const Particle& spectator : surface_.spectators)
     hadrons.insert(hadrons.end(), test_particles, spectator);
   return hadrons;
 }

@@ -129,9 +129,12 @@ class EnergyTerms:
     pressure: float
     negative_flux: float
 
-class Sampler:
+class Expectation:
     energy_terms: EnergyTerms
-    expected_rapidity: list[float]
+    rapidity: list[float]
+
+class Sampler:
+    def expectation(self) -> Expectation: ...
     def __init__(self, gas: ResonanceGas, surface: Surface, /) -> None: ...
     def sample(
         self, settings: Settings, conservation: Conservation, number: int, /
@@ -150,8 +153,7 @@ class EvolvedEvent:
     participants: Totals
     spectators: Totals
     history: History
-    energy_terms: EnergyTerms
-    expected_rapidity: list[float]
+    expectation: Expectation
 
 class Sample:
     test_particles: int

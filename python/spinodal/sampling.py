@@ -65,9 +65,9 @@ def sample(
 
 def expectation(surface: Surface) -> Expectation:
     """Return the expected energy and baryon rapidity distribution of a surface's hadrons."""
-    sampler = _sampler(surface)
-    terms = EnergyTerms(*(getattr(sampler.energy_terms, name) for name in EnergyTerms._fields))
-    return Expectation(surface.energy + sum(terms), terms, np.array(sampler.expected_rapidity))
+    expected = _sampler(surface).expectation()
+    terms = EnergyTerms(*(getattr(expected.energy_terms, name) for name in EnergyTerms._fields))
+    return Expectation(surface.energy + sum(terms), terms, np.array(expected.rapidity))
 
 
 def gas_state(
