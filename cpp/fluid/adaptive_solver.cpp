@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <bitset>
 #include <cmath>
-#include <set>
+#include <vector>
 
+#include "common/parallel.hpp"
 #include "fluid/level.hpp"
 #include "fluid/seams.hpp"
 
@@ -30,6 +32,11 @@ CellBox child_cells(CellBox parents) {
   return parents;
 }
 
+void sort_unique(auto& items) {
+  std::ranges::sort(items);
+  items.erase(std::ranges::unique(items).begin(), items.end());
+}
+
 unsigned octant_bit(const Index& position) {
   return 1U << ((position[0] & 1) + 2 * (position[1] & 1) + 4 * (position[2] & 1));
 }
@@ -43,7 +50,9 @@ class AdaptiveSolver final : public Solver {
         threshold_(refinement_threshold * setup.parameters.freeze_out_energy_density),
         edge_(setup.parameters.edge_energy_density) {
     Grid<Real>& coarse = coarse_.grid();
-    for (const Fluid::Patch& patch : fluid.patches) restrict(patch.fields, patch.position);
+    for (const Fluid::Patch& patch : fluid.patches) {
+      restrict(patch.fields, patch.position, parent_of(patch.position));
+    }
     coarse_.recover(coarse.blocks());
     for (Block<Real>* block : coarse.blocks()) {
       if (block->report.peak_energy_density > edge_) {
@@ -92,13 +101,14 @@ class AdaptiveSolver final : public Solver {
       complete_fine(0, done);
     }
 
+    const Blocks& fine = fine_.grid().evolved();
     Blocks changed;
+    for (const Block<Real>* block : fine) changed.push_back(&parent_of(block->position));
+    parallel_for(fine.size(), fine_.grid().threads(), 32, [&](std::size_t i) {
+      restrict(fine[i]->conserved, fine[i]->position, *changed[i]);
+    });
     seams_.reflux(changed);
-    for (const Block<Real>* block : fine_.grid().evolved()) {
-      changed.push_back(&restrict(block->conserved, block->position));
-    }
-    std::ranges::sort(changed);
-    changed.erase(std::ranges::unique(changed).begin(), changed.end());
+    sort_unique(changed);
     coarse_.recover(changed);
     coarse_.add_gradient_pressure(0);
     add_wanted_blocks();
@@ -148,8 +158,7 @@ class AdaptiveSolver final : public Solver {
   }
 
   /// Averages a fine block's fields into the coarse block that holds it.
-  Block<Real>& restrict(const auto& fields, const Index& position) {
-    Block<Real>& parent = parent_of(position);
+  static void restrict(const auto& fields, const Index& position, Block<Real>& parent) {
     const int first =
         cells_of_block(parent.position).offset(parent_cells(cells_of_block(position)).low);
     constexpr int row = block_stride[1];
@@ -166,7 +175,6 @@ class AdaptiveSolver final : public Solver {
         }
       }
     }
-    return parent;
   }
 
   [[nodiscard]] Frame refined(const CellBox& cells, std::span<const int> fields) const {
@@ -181,7 +189,10 @@ class AdaptiveSolver final : public Solver {
     wanted_.clear();
     for (const Block<Real>* block : coarse_.grid().evolved()) {
       if (block->report.peak_energy_density <= threshold_) continue;
+      // A coarse cell's neighbours reach into the fine blocks next to its own.
       const CellBox cells = cells_of_block(block->position);
+      const CellBox reach = blocks_of_cells(child_cells(cells.grown(1)));
+      std::bitset<64> needed;
       const Real* energy = block->primitives[0][primitive::energy];
       cells.for_each_row([&](const Index& row) {
         int first = 0;
@@ -191,11 +202,15 @@ class AdaptiveSolver final : public Solver {
         const CellBox dense{{row[0] + first, row[1], row[2]},
                             {row[0] + last, row[1] + 1, row[2] + 1}};
         blocks_of_cells(child_cells(dense.grown(1))).for_each([&](const Index& position) {
-          wanted_.insert(position);
+          needed[reach.offset(position)] = true;
         });
         energy += block_stride[1];
       });
+      reach.for_each([&](const Index& position) {
+        if (needed[reach.offset(position)]) wanted_.push_back(position);
+      });
     }
+    sort_unique(wanted_);
   }
 
   Blocks add_wanted_blocks() {
@@ -214,6 +229,7 @@ class AdaptiveSolver final : public Solver {
     }
     fine_.recover(added);
     fine_.grid().list_evolved();
+    coarse_.grid().list_evolved();
     return added;
   }
 
@@ -221,7 +237,8 @@ class AdaptiveSolver final : public Solver {
   /// that is too small to show on the coarse level keeps its block.
   void drop_unwanted_blocks() {
     for (Block<Real>* block : fine_.grid().evolved()) {
-      if (wanted_.contains(block->position) || block->report.peak_energy_density > threshold_)
+      if (std::ranges::binary_search(wanted_, block->position) ||
+          block->report.peak_energy_density > threshold_)
         continue;
       fine_.grid().set_role(*block, BlockRole::ghost);
       parent_of(block->position).covered &= ~octant_bit(block->position);
@@ -237,7 +254,8 @@ class AdaptiveSolver final : public Solver {
   Level<Real> fine_, coarse_;
   double threshold_, edge_;
   Seams<Real> seams_;
-  std::set<Index> wanted_;
+  /// Sorted.
+  std::vector<Index> wanted_;
 };
 
 }  // namespace

@@ -179,6 +179,7 @@ template <class V>
   Conserved<V> totals{};
   std::array<V, max_moment + 1> powers{};
   for (int i = 0; i < block_cells; i += lanes<V>) {
+    for (int f = 0; f < conserved::count; ++f) prefetch<1>(block.next->conserved[f] + i);
     const unsigned covered =
         block.covered >> (i / (2 * block_stride[1]) % 2 * 2 + i / (2 * block_stride[2]) * 4);
     const V weight = x_indices<V>(i) < splat<V>(block_shape[0] / 2.0)

@@ -95,7 +95,8 @@ class Evolution {
     if (options.image_time) stops_.push_back(*options.image_time);
     if (options.until) stops_.push_back(*options.until);
     std::ranges::sort(stops_, std::greater());
-    if (!fluid.box || !fluid.box->periodic) finder_.emplace(fluid.lattice, parameters);
+    if (!fluid.box || !fluid.box->periodic)
+      finder_.emplace(fluid.lattice, parameters, options.threads);
   }
 
   History run() {

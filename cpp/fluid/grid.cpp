@@ -4,6 +4,7 @@
 #include <new>
 
 #include "common/memory.hpp"
+#include "common/parallel.hpp"
 
 namespace spinodal {
 namespace {
@@ -23,7 +24,8 @@ bool presses_on(const Block<Real>& block, Real threshold) {
 }  // namespace
 
 template <class Real>
-Grid<Real>::Grid(const Lattice& lattice) : lattice_(lattice), vacuum_(allocate()) {}
+Grid<Real>::Grid(const Lattice& lattice, int threads)
+    : lattice_(lattice), threads_(threads), vacuum_(allocate()) {}
 
 template <class Real>
 Block<Real>* Grid<Real>::allocate() {
@@ -90,6 +92,7 @@ void Grid<Real>::list_evolved() {
   }
   std::ranges::stable_sort(places);
   evolved_.clear();
+  for (Block<Real>* block : blocks_) block->next = block;
   for (const auto& [place, block] : places) {
     if (!evolved_.empty()) evolved_.back()->next = block;
     block->next = evolved_.emplace_back(block);
@@ -116,10 +119,14 @@ template <class Real>
 void Grid<Real>::copy_to(Frame& frame) const {
   const std::size_t row = frame.cells.length(0);
   const std::size_t plane = row * frame.cells.length(1);
+  std::vector<const Block<Real>*> found;
   blocks_of_cells(frame.cells).for_each([&](const Index& position) {
     const Block<Real>* const block = find(position);
-    if (block == nullptr || block->role == BlockRole::ghost) return;
-    const CellBox cells = cells_of_block(position);
+    if (block != nullptr && block->role != BlockRole::ghost) found.push_back(block);
+  });
+  parallel_for(found.size(), threads_, 16, [&](std::size_t i) {
+    const Block<Real>* const block = found[i];
+    const CellBox cells = cells_of_block(block->position);
     const CellBox shared = cells.overlap(frame.cells);
     const Index length{shared.length(0), shared.length(1), shared.length(2)};
     float* first = frame[0] + frame.cells.offset(shared.low);

@@ -14,9 +14,11 @@ namespace spinodal {
 template <class Real>
 class Grid {
  public:
-  explicit Grid(const Lattice& lattice);
+  Grid(const Lattice& lattice, int threads);
 
   [[nodiscard]] const Lattice& lattice() const { return lattice_; }
+  /// For any work on the grid.
+  [[nodiscard]] int threads() const { return threads_; }
   /// In the order of their creation.
   [[nodiscard]] const std::vector<Block<Real>*>& blocks() const { return blocks_; }
   /// As of the last call of list_evolved.
@@ -47,6 +49,7 @@ class Grid {
   Block<Real>* allocate();
 
   Lattice lattice_;
+  int threads_;
   std::vector<std::unique_ptr<void, Free>> chunks_;
   std::vector<void*> spare_;
   const Block<Real>* vacuum_;

@@ -2,29 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include "common/constants.hpp"
 #include "common/numerics.hpp"
+#include "common/parallel.hpp"
 
 namespace spinodal {
-namespace {
-
-/// Treats subnormal numbers as zero on this thread. Arithmetic on them is many times slower, and
-/// the tails of a wave decay into them.
-class FlushSubnormals {
-#ifdef __SSE2__
- public:
-  FlushSubnormals() { _mm_setcsr(saved_ | 0x8040U); }
-  FlushSubnormals(const FlushSubnormals&) = delete;
-  FlushSubnormals& operator=(const FlushSubnormals&) = delete;
-  ~FlushSubnormals() { _mm_setcsr(saved_); }
-
- private:
-  unsigned saved_ = _mm_getcsr();
-#endif
-};
-
-}  // namespace
 
 // The damping of a checkerboard is stable while the three axes' signals cross one cell in all.
 template <class Real>
@@ -38,17 +22,11 @@ Level<Real>::Level(const Lattice& lattice, const SolverSetup<Real>& setup, doubl
           .slope_factor = setup.parameters.slope_factor,
           .courant = 0},
       max_courant_(max_courant),
-      threads_(setup.threads),
-      grid_(lattice) {}
+      grid_(lattice, setup.threads) {}
 
 template <class Real>
 void Level<Real>::for_each(const Blocks& blocks, auto&& update) const {
-#pragma omp parallel num_threads(threads_) if (blocks.size() >= 32)
-  {
-    [[maybe_unused]] const FlushSubnormals flush;
-#pragma omp for schedule(static)
-    for (std::size_t i = 0; i < blocks.size(); ++i) update(*blocks[i]);
-  }
+  parallel_for(blocks.size(), grid_.threads(), 16, [&](std::size_t i) { update(*blocks[i]); });
 }
 
 template <class Real>
@@ -104,11 +82,14 @@ void Level<Real>::add_counts(SolverCounts& counts) const {
 
 template <class Real>
 void Level<Real>::add_integrals(CellSums& total) const {
-  [[maybe_unused]] const FlushSubnormals flush;
+  Blocks blocks = grid_.evolved();
+  std::ranges::copy_if(grid_.blocks(), std::back_inserter(blocks),
+                       [](const Block<Real>* block) { return block->role == BlockRole::dormant; });
+  std::vector<CellSums> parts(blocks.size());
+  parallel_for(blocks.size(), grid_.threads(), 32,
+               [&](std::size_t i) { parts[i] = kernels_.sum(*blocks[i]); });
   const double volume = grid_.lattice().cell_volume();
-  for (const Block<Real>* block : grid_.blocks()) {
-    if (block->role == BlockRole::ghost) continue;
-    const CellSums part = kernels_.sum(*block);
+  for (const CellSums& part : parts) {
     for (int f = 0; f < conserved::count; ++f) total.conserved[f] += part.conserved[f] * volume;
     for (int n = 0; n <= max_moment; ++n) total.powers[n] += part.powers[n] * volume;
   }

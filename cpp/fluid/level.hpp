@@ -46,7 +46,6 @@ class Level {
   Kernels<Real> kernels_;
   StepConstants constants_;
   double max_courant_;
-  int threads_;
   Grid<Real> grid_;
   SolverCounts counts_;
 };

@@ -4,6 +4,8 @@
 #include <cstring>
 #include <span>
 
+#include "common/parallel.hpp"
+
 namespace spinodal {
 namespace {
 
@@ -68,6 +70,7 @@ void Seams<Real>::rebuild(Grid<Real>& fine, Grid<Real>& coarse) {
     }
   }
   count_ = count;
+  threads_ = fine.threads();
 
   for (Block<Real>* block : fine.blocks()) {
     const auto evolved = [](const Block<Real>* other) { return other->role == BlockRole::evolved; };
@@ -83,18 +86,24 @@ template <class Real>
 void Seams<Real>::sample(const Grid<Real>& coarse, int end) {
   Frame frame(coarse.lattice(), sources_, frame_fields::primitives);
   coarse.copy_to(frame);
-  for (Seam& seam : std::span(seams_).first(count_)) {
+  parallel_for(count_, threads_, 16, [&](std::size_t i) {
+    Seam& seam = seams_[i];
     const std::size_t size = seam.ghost_cells.size();
     interpolate(frame, seam.ghost_cells, seam.ghost_values + end * primitive::count * size, size);
-  }
+  });
 }
 
 template <class Real>
 void Seams<Real>::fill(int level, double fraction) const {
   constexpr std::array blend_along{blend<0, Real>, blend<1, Real>, blend<2, Real>};
-  for (const Seam& seam : std::span(seams_).first(count_)) {
-    blend_along[seam.face / 2](seam.ghost_values, fraction,
-                               seam.ghost->primitives[level][0] + seam.first_ghost);
+  // Two seams along different axes may share ghost cells, so each axis has its own pass.
+  for (int axis = 0; axis < 3; ++axis) {
+    parallel_for(count_, threads_, 64, [&](std::size_t i) {
+      const Seam& seam = seams_[i];
+      if (seam.face / 2 != axis) return;
+      blend_along[axis](seam.ghost_values, fraction,
+                        seam.ghost->primitives[level][0] + seam.first_ghost);
+    });
   }
 }
 

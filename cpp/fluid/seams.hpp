@@ -52,6 +52,7 @@ class Seams {
   /// The first count_ are in use.
   HugeVector<Seam> seams_;
   std::size_t count_ = 0;
+  int threads_ = 1;
   /// The coarse cells that the ghosts are interpolated from.
   CellBox sources_;
 };

@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "common/parallel.hpp"
 #include "surface/hypercube.hpp"
 
 namespace spinodal {
@@ -48,11 +49,12 @@ FourVector four_velocity(double x, double y, double z) {
 
 }  // namespace
 
-SurfaceFinder::SurfaceFinder(const Lattice& lattice, const FluidParameters& parameters)
+SurfaceFinder::SurfaceFinder(const Lattice& lattice, const FluidParameters& parameters, int threads)
     : spacing_(lattice.spacing),
       freeze_out_(parameters.freeze_out_energy_density),
-      patch_duration_(parameters.surface_patch),
-      merger_(lattice.spacing, parameters.surface_patch) {}
+      patch_size_(parameters.surface_patch),
+      threads_(threads),
+      slice_(lattice.spacing, parameters.surface_patch) {}
 
 void SurfaceFinder::add_initial_slice(const Frame& part) {
   const Lattice& lattice = part.lattice;
@@ -61,7 +63,7 @@ void SurfaceFinder::add_initial_slice(const Frame& part) {
   part.cells.for_each([&](const Index& cell) {
     const auto value = [&, i = next++](int field) { return part[field][i]; };
     if (value(primitive::energy) > freeze_out_ || value(primitive::energy) == 0) return;
-    merger_.add(
+    slice_.add(
         {cell[0] * size, cell[1] * size, cell[2] * size},
         {.position = {0, lattice.centre(0, cell[0]), lattice.centre(1, cell[1]),
                       lattice.centre(2, cell[2])},
@@ -85,8 +87,8 @@ bool SurfaceFinder::add(Frame frame) {
     cut_between(previous_, frame, region);
     surface_.end_time = frame.time;
   }
-  if (frame.time == 0 || frame.time - patch_start_ > 0.999 * patch_duration_) {
-    merger_.flush(surface_.elements);
+  if (frame.time == 0 || frame.time - patch_start_ > 0.999 * patch_size_) {
+    flush();
     patch_start_ = frame.time;
   }
   previous_ = std::move(frame);
@@ -94,12 +96,30 @@ bool SurfaceFinder::add(Frame frame) {
   return true;
 }
 
+void SurfaceFinder::flush() {
+  slice_.flush(surface_.elements);
+  for (auto& slab : slabs_) slab.second.flush(surface_.elements);
+}
+
 void SurfaceFinder::cut_between(const Frame& early, const Frame& late, const CellBox& region) {
-  const int length = region.length(0);
+  const int depth = slice_.depth();
+  std::vector<std::pair<CellBox, Merger*>> work;
+  for (int slab = floor_divide(region.low[2], depth); slab * depth < region.high[2] - 1; ++slab) {
+    const CellBox first_corners{
+        {region.low[0], region.low[1], std::max(slab * depth, region.low[2])},
+        {region.high[0] - 1, region.high[1] - 1, std::min((slab + 1) * depth, region.high[2] - 1)}};
+    work.emplace_back(first_corners,
+                      &slabs_.try_emplace(slab, spacing_, patch_size_).first->second);
+  }
+  parallel_for(work.size(), threads_, 1,
+               [&](std::size_t i) { cut_slab(early, late, work[i].first, *work[i].second); });
+}
+
+void SurfaceFinder::cut_slab(const Frame& early, const Frame& late, const CellBox& first_corners,
+                             Merger& merger) const {
+  const int length = first_corners.length(0) + 1;
   // For each x along a row of space-time cells, how many of the eight corners there are dense.
   std::vector<int> dense_corners(length);
-  CellBox first_corners = region;
-  for (int& end : first_corners.high) --end;
   first_corners.for_each_row([&](const Index& row) {
     const float* lines[8];
     for (int i = 0; i < 8; ++i) {
@@ -114,13 +134,14 @@ void SurfaceFinder::cut_between(const Frame& early, const Frame& late, const Cel
     }
     for (int x = 0; x + 1 < length; ++x) {
       if ((dense_corners[x] + dense_corners[x + 1]) % 16 != 0) {
-        cut_cell(early, late, {row[0] + x, row[1], row[2]});
+        cut_cell(early, late, {row[0] + x, row[1], row[2]}, merger);
       }
     }
   });
 }
 
-void SurfaceFinder::cut_cell(const Frame& early, const Frame& late, const Index& cell) {
+void SurfaceFinder::cut_cell(const Frame& early, const Frame& late, const Index& cell,
+                             Merger& merger) const {
   std::array<Corners, frame_fields::rest_frame.size()> corners;
   for (int half = 0; half < 2; ++half) {
     const Frame& frame = half == 0 ? early : late;
@@ -153,19 +174,19 @@ void SurfaceFinder::cut_cell(const Frame& early, const Frame& late, const Index&
   const auto place = [&](int axis) {
     return lattice.centre(axis, cell[axis] + cut.position()[axis]);
   };
-  merger_.add(
-      cell, {.position = {early.time + duration * cut.position()[3], place(0), place(1), place(2)},
-             .normal = {lattice.cell_volume() * cut.normal()[3], side * cut.normal()[0],
-                        side * cut.normal()[1], side * cut.normal()[2]},
-             .velocity = four_velocity(value(primitive::velocity), value(primitive::velocity + 1),
-                                       value(primitive::velocity + 2)),
-             .energy_density = freeze_out_,
-             .density = value(primitive::density),
-             .pressure = freeze_out_ * value(primitive::total_ratio)});
+  merger.add(cell,
+             {.position = {early.time + duration * cut.position()[3], place(0), place(1), place(2)},
+              .normal = {lattice.cell_volume() * cut.normal()[3], side * cut.normal()[0],
+                         side * cut.normal()[1], side * cut.normal()[2]},
+              .velocity = four_velocity(value(primitive::velocity), value(primitive::velocity + 1),
+                                        value(primitive::velocity + 2)),
+              .energy_density = freeze_out_,
+              .density = value(primitive::density),
+              .pressure = freeze_out_ * value(primitive::total_ratio)});
 }
 
 Surface SurfaceFinder::finish(const Charges& charges, const Particles& spectators) {
-  merger_.flush(surface_.elements);
+  flush();
   surface_.charges = charges;
   surface_.spectators = spectators;
   return std::move(surface_);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 
 #include "fluid/frame.hpp"
@@ -15,7 +16,7 @@ namespace spinodal {
 ///     Surface surface = finder.finish(charges, spectators);
 class SurfaceFinder {
  public:
-  SurfaceFinder(const Lattice& lattice, const FluidParameters& parameters);
+  SurfaceFinder(const Lattice& lattice, const FluidParameters& parameters, int threads = 1);
 
   /// Takes the cells that are below the freeze-out density from the start.
   void add_initial_slice(const Frame& part);
@@ -34,13 +35,19 @@ class SurfaceFinder {
 
  private:
   void cut_between(const Frame& early, const Frame& late, const CellBox& region);
-  void cut_cell(const Frame& early, const Frame& late, const Index& cell);
+  void cut_slab(const Frame& early, const Frame& late, const CellBox& first_corners,
+                Merger& merger) const;
+  void cut_cell(const Frame& early, const Frame& late, const Index& cell, Merger& merger) const;
+  void flush();
 
   double spacing_;
   float freeze_out_;
-  double patch_duration_;
-  Merger merger_;
-  /// When the merger was last flushed.
+  double patch_size_;
+  int threads_;
+  /// For the initial slice, and then for each slab of patches along z. Threads share out the slabs.
+  Merger slice_;
+  std::map<int, Merger> slabs_;
+  /// When the mergers were last flushed.
   double patch_start_ = 0;
   Frame previous_;
   /// The smallest box around the previous frame's dense cells.

@@ -23,6 +23,9 @@ class Merger {
   /// fastest. Thin matter, which holds few hadrons, gets larger patches. Size zero merges nothing.
   Merger(double spacing, double size);
 
+  /// The cells along z of a patch of dense matter.
+  [[nodiscard]] int depth() const { return patch_shape_[2]; }
+
   void add(const Index& cell, const Piece& piece);
   /// Appends the elements of the pieces added so far, and forgets those.
   void flush(std::vector<SurfaceElement>& elements);
