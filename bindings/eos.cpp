@@ -48,8 +48,7 @@ void bind_eos(py::module_& module) {
       .def("maxwell", &EquationOfState::maxwell, ReleaseGil())
       .def("maxwell_above", &EquationOfState::maxwell_above, ReleaseGil())
       .def_property_readonly("name", &EquationOfState::name)
-      .def_property_readonly("checksum",
-                             [](const EquationOfState& eos) { return eos.table().checksum(); })
+      .def_property_readonly("checksum", &EquationOfState::checksum)
       .def("look_up", &look_up)
       .def("isotherm", &isotherm)
       .def("transitions", [](const EquationOfState& eos, double temperature) {

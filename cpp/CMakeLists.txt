@@ -8,6 +8,6 @@ target_include_directories(spinodal PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(spinodal SYSTEM PRIVATE ${JSON_INCLUDE_DIR})
 target_link_libraries(spinodal PUBLIC OpenMP::OpenMP_CXX PRIVATE Eigen3::Eigen)
 
-foreach(stage common hadrons eos initial fluid surface sampler features event)
+foreach(stage common hadrons eos initial fluid surface sampler features event executable)
   add_subdirectory(${stage})
 endforeach()

@@ -36,7 +36,7 @@ def test_options_override_the_file(tmp_path):
     assert "2/2" in result.stderr
     run = spinodal.open_run(tmp_path / "out")
     assert (run.settings["seed"], run.settings["target"]) == (7, [12, 6])
-    assert run.settings["elab"] == [pytest.approx(2.92, abs=0.005)]
+    assert run.settings["elab"] == [pytest.approx(2.915, abs=0.001)]
     assert run.particles.test_p.tolist() == [2, 3, 2, 3]
 
 

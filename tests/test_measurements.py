@@ -16,7 +16,7 @@ needs_urqmd = pytest.mark.skipif(
 
 @pytest.mark.parametrize(
     "name",
-    ["clumping", "causes", "convergence", "data"]
+    ["clumping", "causes", "convergence", "adaptive-grid", "data"]
     + [pytest.param(name, marks=needs_urqmd) for name in ("initial-state", "hadrons")],
 )
 def test_a_measurement_gives_finite_tables(tmp_path, monkeypatch, name):

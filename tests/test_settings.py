@@ -24,7 +24,7 @@ def test_the_defaults_are_the_papers():
     [
         ({"elab": 2}, "elab", [2.0]),
         ({"elab": np.array([2, 4.0])}, "elab", [2.0, 4.0]),
-        ({"sqrt_s": 3.0}, "elab", [pytest.approx(2.92, abs=0.005)]),
+        ({"sqrt_s": 3.0}, "elab", [pytest.approx(2.915, abs=0.001)]),
         ({"events": 1e3}, "events", 1000),
         ({"target": "AU"}, "target", [197, 79]),
         ({"eos": "Maxwell"}, "eos", ["maxwell"]),

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iomanip>
+#include <sstream>
 #include <stdexcept>
 #include <utility>
 
@@ -45,6 +47,12 @@ EquationOfState EquationOfState::maxwell_above(double temperature) const {
   return {"spliced", [jump, own = free_energy_,
                       partner = maxwell_construction(free_energy_, max_transition_density)](
                          double at) { return at < jump ? own(at) : partner(at); }};
+}
+
+std::string EquationOfState::checksum() const {
+  std::ostringstream text;
+  text << std::hex << std::setfill('0') << std::setw(16) << table_.checksum();
+  return text.str();
 }
 
 std::vector<Transition> EquationOfState::transitions(double temperature) const {

@@ -26,6 +26,8 @@ class EquationOfState {
   [[nodiscard]] EquationOfState maxwell_above(double temperature) const;
 
   [[nodiscard]] const std::string& name() const { return name_; }
+  /// A digest of the table, in hexadecimal.
+  [[nodiscard]] std::string checksum() const;
   [[nodiscard]] const PressureTable& table() const { return table_; }
   [[nodiscard]] Thermodynamics thermodynamics(double temperature) const {
     return {free_energy_, temperature};

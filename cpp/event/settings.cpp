@@ -11,7 +11,6 @@ namespace {
 using namespace rules;
 
 constexpr double min_elab = 0.5, max_elab = 15;
-constexpr double beam_nucleon_mass = 0.938;
 
 /// The one declaration of every key: visit(key, member, rule, meaning).
 void for_each_setting(auto& s, auto&& visit) {
@@ -25,6 +24,8 @@ void for_each_setting(auto& s, auto&& visit) {
   visit("impact_parameter", s.impact_parameter, Interval(Range(0.0, 30.0, "fm")),
         "fixed, or drawn from a range uniformly in area");
   visit("initial", s.initial, Choice({"cascade", "urqmd"}), "the source of the initial state");
+  visit("start_delay", s.start_delay, Range(-1.0, 3.0, "fm/c"),
+        "how much later than usual the fluid takes over from the cascade");
   visit("eos", s.eos, ListOf(Choice({"spinodal", "maxwell"})),
         "the equations of state that evolve each initial state");
   visit("spacing", s.smearing.spacing, Range(0.02, 1.0, "fm"), "the size of a fluid cell");
@@ -93,7 +94,7 @@ void consume(Json& given, const std::string& key, auto& value, const auto& rule)
 void replace_sqrt_s(Json& given) {
   if (!given.contains("sqrt_s")) return;
   if (given.contains("elab")) throw std::invalid_argument("give elab or sqrt_s, not both");
-  constexpr double pair_mass = 2 * beam_nucleon_mass;
+  constexpr double pair_mass = 2 * mean_nucleon_mass;
   const auto sqrt_s = [](double elab) { return std::sqrt(pair_mass * (pair_mass + elab)); };
   std::vector<double> energies;
   consume(given, "sqrt_s", energies, ListOf(Range(sqrt_s(min_elab), sqrt_s(max_elab), "GeV")));
@@ -141,8 +142,22 @@ std::string Settings::describe() {
   return rows.dump();
 }
 
+std::string Settings::differences(const Settings& stored) const {
+  const Json own = Json::parse(to_json());
+  const Json other = Json::parse(stored.to_json());
+  std::string text;
+  for (const auto& [key, value] : own.items()) {
+    if (key == "events" || value == other[key]) continue;
+    text += (text.empty() ? "" : "; ") + key + " is " + value.dump() + " instead of " +
+            other[key].dump();
+  }
+  return text;
+}
+
+bool Settings::keeps(std::string_view output) const { return std::ranges::count(keep, output) > 0; }
+
 Collision Settings::collision(double beam_energy) const {
-  return {projectile, target, beam_energy, impact_parameter[0], impact_parameter[1]};
+  return {projectile, target, beam_energy, impact_parameter[0], impact_parameter[1], start_delay};
 }
 
 Hash Settings::stream(double beam_energy, std::int64_t event, std::string_view stage) const {

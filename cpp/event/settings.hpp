@@ -20,6 +20,7 @@ struct Settings {
   Nucleus projectile, target;
   std::array<double, 2> impact_parameter{0, 0};
   std::string initial = "cascade";
+  double start_delay = 0;
   std::vector<std::string> eos{"spinodal", "maxwell"};
   SmearingParameters smearing;
   FluidParameters fluid;
@@ -35,6 +36,11 @@ struct Settings {
   /// A JSON list of {key, default, allowed, meaning}.
   static std::string describe();
 
+  /// How these differ from `stored`, in words, apart from the number of events. Empty if not at
+  /// all.
+  [[nodiscard]] std::string differences(const Settings& stored) const;
+
+  [[nodiscard]] bool keeps(std::string_view output) const;
   [[nodiscard]] Collision collision(double beam_energy) const;
   /// The key of a stage's random stream. It depends on nothing but its arguments and the seed.
   [[nodiscard]] Hash stream(double beam_energy, std::int64_t event, std::string_view stage) const;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <nlohmann/json.hpp>
 #include <numbers>
 #include <sstream>
 #include <stdexcept>
@@ -9,6 +10,8 @@
 
 #include "common/memory.hpp"
 #include "common/numerics.hpp"
+#include "fluid/evolve.hpp"
+#include "sampler/sampler.hpp"
 
 namespace spinodal {
 namespace {
@@ -24,6 +27,36 @@ std::int64_t state_id(const Particles& particles) {
   return static_cast<std::int64_t>(hash.value() >> 1U);
 }
 
+EventSummary summarise(const InitialState& start, const History& history,
+                       const Expectation& expected) {
+  const Surface& surface = *history.surface;
+  const Totals spectators = totals(surface.spectators);
+  double energy = 0;
+  for (const Particle& particle : start.particles)
+    energy += particle.spectator ? 0 : particle.momentum.t;
+  return {.state_id = state_id(start.particles),
+          .impact_b = start.impact_parameter,
+          .participants = surface.charges.baryon_number,
+          .participant_charge = surface.charges.charge,
+          .participant_strangeness = surface.charges.strangeness,
+          .spectator_baryon_number = spectators.charges.baryon_number,
+          .initial_energy = energy,
+          .spectator_energy = spectators.momentum.t,
+          .grid_baryon_number = history.records.back().baryon_number,
+          .grid_energy = history.records.back().energy,
+          .surface_baryon_number = surface.baryon_number(),
+          .surface_energy = surface.energy(),
+          .ground_state_energy = expected.energy_terms.ground_state,
+          .pressure_energy = expected.energy_terms.pressure,
+          .negative_flux_energy = expected.energy_terms.negative_flux,
+          .clumping = history.clumping(),
+          .freeze_out_time = surface.end_time,
+          .floors = history.counts.floors,
+          .off_table = history.counts.off_table,
+          .cell_updates = history.counts.cell_updates,
+          .expected_rapidity = expected.rapidity};
+}
+
 double ball(double radius) { return 4 * std::numbers::pi / 3 * cube(radius); }
 
 }  // namespace
@@ -31,6 +64,12 @@ double ball(double radius) { return 4 * std::numbers::pi / 3 * cube(radius); }
 Simulator::Simulator(Settings settings)
     : settings_(std::move(settings)), cascade_(hadrons_), gas_(hadrons_) {
   for (const std::string& name : settings_.eos) eos_.emplace(name, EquationOfState::named(name));
+}
+
+std::string Simulator::eos_checksums() const {
+  nlohmann::json checksums;
+  for (const auto& [name, eos] : eos_) checksums[name] = eos.checksum();
+  return checksums.dump();
 }
 
 InitialState Simulator::initial_state(double elab, std::int64_t event) const {
@@ -41,25 +80,20 @@ InitialState Simulator::initial_state(double elab, std::int64_t event) const {
 void Simulator::run(const InitialState& start, double elab, std::int64_t event, int threads,
                     const EventSink& sink) const {
   const Fluid fluid = Fluid::from_particles(start.particles, settings_.smearing);
-  Particles participants = start.particles;
-  std::erase_if(participants, [](const Particle& particle) { return particle.spectator; });
 
   for (const std::string& name : settings_.eos) {
     EvolveOptions options;
     options.image_time = image_time;
     options.threads = threads;
     options.on_step = sink.on_step;
-    History history = evolve(fluid, eos(name).table(), settings_.fluid, options);
+    History history = evolve(fluid, eos_.at(name).table(), settings_.fluid, options);
     if (!history.surface) throw std::runtime_error("the freeze-out surface could not be closed");
-    const Surface surface = *history.surface;
-    const Sampler sampler(gas_, surface);
+    const Sampler sampler(gas_, *history.surface);
     sink.on_event({.eos = name,
-                   .state_id = state_id(start.particles),
-                   .impact_parameter = start.impact_parameter,
-                   .participants = totals(participants),
-                   .spectators = totals(fluid.spectators),
-                   .history = std::move(history),
-                   .expectation = sampler.expectation()});
+                   .summary = summarise(start, history, sampler.expectation()),
+                   .image = std::move(history.image),
+                   .surface = settings_.keeps("surface") ? history.surface->elements
+                                                         : std::vector<SurfaceElement>()});
 
     for (const int test_particles : settings_.test_particles) {
       for (int number = 0; number < settings_.samples; ++number) {
@@ -67,9 +101,8 @@ void Simulator::run(const InitialState& start, double elab, std::int64_t event, 
           return settings_.stream(elab, event, stage).add(name).add(test_particles).add(number);
         };
         Random random(stream("sample"));
-        sink.on_sample({test_particles, number,
-                        sampler.sample(test_particles, Conservation::all, random),
-                        stream("decay").value()});
+        sink.on_sample({test_particles, number, stream("decay").value(),
+                        sampler.sample(test_particles, Conservation::all, random)});
       }
     }
   }
@@ -95,8 +128,7 @@ void require_memory(const Settings& settings, int workers) {
   // An event's samples are in memory together, a few times over on their way to the file.
   const double hadrons = (settings.projectile.mass_number + settings.target.mass_number) *
                          (1 + elab / 4) * sum(settings.test_particles);
-  const auto keeps = [&](const char* output) { return std::ranges::count(settings.keep, output); };
-  const double stored = 21.0 * keeps("particles") + 37.0 * keeps("primordial");
+  const double stored = 21.0 * settings.keeps("particles") + 37.0 * settings.keeps("primordial");
   const double a_sample =
       settings.eos.size() * (hadrons * stored + 4000.0 * settings.test_particles.size());
   const double bytes = workers * (400 * hadrons + 6 * settings.samples * a_sample);

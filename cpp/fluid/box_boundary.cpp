@@ -1,11 +1,12 @@
 #include "fluid/box_boundary.hpp"
 
+#include "common/parallel.hpp"
 #include "fluid/scheme.hpp"
 
 namespace spinodal {
 
 template <class Real>
-BoxBoundary<Real>::BoxBoundary(const Box& box, Grid<Real>& grid) {
+BoxBoundary<Real>::BoxBoundary(const Box& box, Grid<Real>& grid) : threads_(grid.threads()) {
   const auto locate = [&](const Index& cell) {
     Block<Real>& block = grid.at(block_of_cell(cell));
     if (block.role == BlockRole::dormant) grid.set_role(block, BlockRole::ghost);
@@ -18,22 +19,34 @@ BoxBoundary<Real>::BoxBoundary(const Box& box, Grid<Real>& grid) {
       Index source = ghost;
       source[axis] = box.periodic ? ghost[axis] - floor_divide(ghost[axis], length) * length
                                   : std::clamp(ghost[axis], 0, length - 1);
-      links_.push_back({locate(ghost), locate(source)});
-      if (!box.periodic && std::abs(ghost[axis] - source[axis]) == 1) {
-        outlets_[face].push_back(links_.back().source);
+      const Link link{locate(ghost), locate(source), 1};
+      const auto follows = [&](Cell Link::* end) {
+        const Link& last = links_.back();
+        return (link.*end).block == (last.*end).block &&
+               (link.*end).offset == (last.*end).offset + last.length;
+      };
+      if (!links_.empty() && follows(&Link::ghost) && follows(&Link::source)) {
+        ++links_.back().length;
+      } else {
+        links_.push_back(link);
       }
+      if (!box.periodic && std::abs(ghost[axis] - source[axis]) == 1)
+        outlets_[face].push_back(link.source);
     });
   }
+  // Block by block, so that each is fetched once.
+  std::ranges::stable_sort(links_, {}, [](const Link& link) { return link.ghost.block->position; });
 }
 
 template <class Real>
 void BoxBoundary<Real>::fill(int level, int first, int last) const {
-  for (const auto& [ghost, source] : links_) {
+  parallel_for(links_.size(), threads_, 256, [&](std::size_t i) {
+    const auto& [ghost, source, length] = links_[i];
     for (int field = first; field < last; ++field) {
-      ghost.block->primitives[level][field][ghost.offset] =
-          source.block->primitives[level][field][source.offset];
+      std::copy_n(source.block->primitives[level][field] + source.offset, length,
+                  ghost.block->primitives[level][field] + ghost.offset);
     }
-  }
+  });
 }
 
 // A ghost equals the cell at an open wall, so that cell has no slope and meets itself at the face.

@@ -31,8 +31,11 @@ class BoxBoundary {
   };
   struct Link {
     Cell ghost, source;
+    /// How many cells follow one another in both blocks.
+    int length;
   };
 
+  int threads_ = 1;
   std::vector<Link> links_;
   /// For each open wall, the cells that touch it.
   std::array<std::vector<Cell>, 6> outlets_;

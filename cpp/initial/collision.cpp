@@ -23,7 +23,7 @@ FourVector Collision::beam_velocity() const {
 double Collision::start_time() const {
   const double approach = projectile.start_distance() + target.start_distance();
   const double overshoot = (projectile.radius() + target.radius()) * (1 - start_gap / lead_radius);
-  return (approach + overshoot) / (2 * beam_velocity().z);
+  return (approach + overshoot) / (2 * beam_velocity().z) + start_delay;
 }
 
 }  // namespace spinodal

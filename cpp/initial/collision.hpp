@@ -24,6 +24,8 @@ struct Collision {
   double elab = 3.5;
   /// The impact parameter is drawn from this range, uniformly in area.
   double min_impact = 0, max_impact = 0;
+  /// Added to the time at which the fluid starts.
+  double start_delay = 0;
 
   /// The four-velocity of the projectile.
   [[nodiscard]] FourVector beam_velocity() const;

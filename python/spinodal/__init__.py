@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from spinodal.decays import decay
     from spinodal.fluid import Fluid, evolve
     from spinodal.particles import Particles
+    from spinodal.runs.finish import finish
     from spinodal.runs.generate import generate
     from spinodal.runs.reader import open_run
     from spinodal.sampling import sample
@@ -22,6 +23,7 @@ __all__ = [
     "eos",
     "evolve",
     "features",
+    "finish",
     "generate",
     "hadrons",
     "initial",
@@ -43,6 +45,7 @@ _HOMES = {
     "Surface": "surface",
     "decay": "decays",
     "evolve": "fluid",
+    "finish": "runs.finish",
     "generate": "runs.generate",
     "open_run": "runs.reader",
     "sample": "sampling",

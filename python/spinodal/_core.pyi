@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from pathlib import Path
 from typing import ClassVar
 
 import numpy as np
@@ -6,6 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 particle_dtype: np.dtype[np.void]
 element_dtype: np.dtype[np.void]
+summary_dtype: np.dtype[np.void]
 saturation_density: float
 saturation_energy_density: float
 crossover_width: float
@@ -20,6 +22,7 @@ pair_bin_width: float
 class Settings:
     def __init__(self, json: str, /) -> None: ...
     def to_json(self) -> str: ...
+    def differences(self, stored: Settings, /) -> str: ...
     @staticmethod
     def describe() -> str: ...
 
@@ -53,7 +56,7 @@ class Cascade:
 
 class EquationOfState:
     name: str
-    checksum: int
+    checksum: str
     @staticmethod
     def named(name: str, /) -> EquationOfState: ...
     @staticmethod
@@ -142,18 +145,26 @@ class Sampler:
 
 def pair_histogram(px: ArrayLike, py: ArrayLike, pz: ArrayLike, /) -> list[int]: ...
 
-class Totals:
-    energy: float
-    charges: tuple[int, int, int]
-
 class EvolvedEvent:
     eos: str
-    state_id: int
-    impact_parameter: float
-    participants: Totals
-    spectators: Totals
-    history: History
-    expectation: Expectation
+    summary: NDArray[np.void]
+    image: NDArray[np.float32]
+    surface: NDArray[np.void]
+
+class RawHeader:
+    settings: str
+    eos_checksums: str
+    elab: float
+    events: list[int]
+
+def read_raw_header(path: Path, /) -> RawHeader: ...
+def replay_raw_file(
+    path: Path,
+    on_state: Callable[[int], None],
+    on_event: Callable[[EvolvedEvent], None],
+    on_sample: Callable[[Sample], None],
+    /,
+) -> None: ...
 
 class Sample:
     test_particles: int
@@ -163,7 +174,7 @@ class Sample:
 
 class Simulator:
     def __init__(self, settings: Settings, /) -> None: ...
-    def eos(self, name: str, /) -> EquationOfState: ...
+    def eos_checksums(self) -> str: ...
     def initial_state(self, elab: float, event: int, /) -> tuple[NDArray[np.void], float]: ...
     def run(
         self,

@@ -5,7 +5,8 @@ import os
 import signal
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -79,6 +80,14 @@ def run(
 
 
 @app.command()
+def finish(out: Annotated[Path, typer.Argument(metavar="DIR", help="The run's folder.")]) -> None:
+    """Decay the output of spinodal-sim, and write its ROOT files."""
+    from spinodal.runs.finish import finish as finish_run
+
+    _fill(out, partial(finish_run, out))
+
+
+@app.command()
 def demo(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to put the results.")] = Path(
         "demo"
@@ -111,7 +120,10 @@ def validate(
 @app.command()
 def measure(
     name: Annotated[
-        str, typer.Argument(help="initial-state, clumping, causes, convergence, hadrons or data.")
+        str,
+        typer.Argument(
+            help="initial-state, clumping, causes, convergence, adaptive-grid, hadrons or data."
+        ),
     ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to put the results.")] = Path(
         "measurements"
@@ -138,15 +150,20 @@ def list_settings() -> None:
 
 
 def _generate(out: Path, settings: Mapping[str, object], workers: int | None) -> "Run":
+    from spinodal.runs.generate import generate
+
+    return _fill(out, partial(generate, out, settings, workers=workers))
+
+
+def _fill(out: Path, add_events: Callable[..., "Run"]) -> "Run":
     from rich.console import Console
 
     from spinodal.progress import progress_bar
-    from spinodal.runs.generate import generate
     from spinodal.runs.summary import summary
 
     start = time.monotonic()
     with progress_bar("initial states") as progress:
-        stored = generate(out, settings, workers=workers, progress=progress)
+        stored = add_events(progress=progress)
     Console().print(summary(stored))
     states = "1 initial state" if len(stored) == 1 else f"{len(stored)} initial states"
     print(f"{out} holds {states}, after {time.monotonic() - start:.1f} s.")

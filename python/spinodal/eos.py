@@ -49,7 +49,7 @@ class EquationOfState:
     @cached_property
     def checksum(self) -> str:
         """A digest of the table."""
-        return f"{self._core.checksum:016x}"
+        return self._core.checksum
 
     def maxwell(self) -> "EquationOfState":
         """Return the stable partner, which differs only inside phase coexistence."""

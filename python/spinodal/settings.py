@@ -32,6 +32,11 @@ def resolve(given: Mapping[str, object]) -> dict[str, Any]:
     return resolved
 
 
+def differences(stored: Mapping[str, object], given: Mapping[str, object]) -> str:
+    """Put into words how two sets of settings differ, apart from their number of events."""
+    return checked(given).differences(checked(stored))
+
+
 def load(path: Path) -> dict[str, Any]:
     """Read a TOML file of settings, without checking them."""
     try:

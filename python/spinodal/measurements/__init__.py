@@ -17,6 +17,7 @@ MEASUREMENTS: dict[str, tuple[Callable[[Ensemble], Findings], int, int]] = {
     "clumping": (clumping.against_energy, 100, len(clumping.PUBLISHED)),
     "causes": (clumping.causes, 24, len(clumping.CAUSE_ENERGIES)),
     "convergence": (clumping.convergence, 16, 1),
+    "adaptive-grid": (clumping.adaptive_grid, 100, 1),
     "hadrons": (final_state.against_urqmd, 16, 2 * len(final_state.ENERGIES)),
     "data": (final_state.against_data, 200, 2),
 }

@@ -1,6 +1,7 @@
 """How much head-on Pb+Pb collisions clump, what that depends on, and how far it has converged."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 from spinodal import eos, initial, sampling
 from spinodal.fluid import Fluid, evolve
 from spinodal.measurements.findings import Findings
-from spinodal.validation.collisions import MIDRAPIDITY
+from spinodal.validation.collisions import MIDRAPIDITY, midrapidity_baryons
 from spinodal.validation.ensemble import Ensemble, Estimate, estimate
 from spinodal.validation.result import Curve, Floats, Plot
 
@@ -85,6 +86,7 @@ def causes(ensemble: Ensemble) -> Findings:
         "slopes × 0.5": {"slope_factor": 0.5},
         "no slopes (first order)": {"slope_factor": 0},
         "edge of the grid at 0.05 GeV/fm³": {"edge_energy_density": 0.05},
+        "fluid starts 0.8 fm/c later": {"start_delay": 0.8},
     }
     cases = {
         (model.name, label): (model, change)
@@ -96,12 +98,16 @@ def causes(ensemble: Ensemble) -> Findings:
         cases[model.name, "crossover twice as wide"] = model, {}
     cases["spinodal", "Maxwell construction above 120 MeV"] = spliced, {}
     cases["spinodal", "that, and no slopes"] = spliced, {"slope_factor": 0}
+    cases["spinodal", "both, and the later start"] = (
+        spliced,
+        {"slope_factor": 0, "start_delay": 0.8},
+    )
 
     def observe(elab: float, event: int) -> list[float]:
-        start = initial.cascade(elab, event=event)
         row = []
         for model, change in cases.values():
             rest = dict(change)
+            start = initial.cascade(elab, event=event, start_delay=rest.pop("start_delay", None))
             fluid = Fluid.from_particles(start, spacing=rest.pop("spacing", None))
             row.append(evolve(fluid, model, threads=1, **rest).clumping)
         return row
@@ -171,6 +177,47 @@ def convergence(ensemble: Ensemble) -> Findings:
         plot.curves.append(Curve(model.name, _SPACINGS, *np.transpose(ratios)[:2]))
     findings = Findings(plots=[plot])
     findings.add_table(["dx (fm)", *_SPACINGS], rows)
+    return findings
+
+
+def adaptive_grid(ensemble: Ensemble) -> Findings:
+    """The defaults against the uniform grid and the unmerged surface, on the same events.
+
+    Moving an event by half a cell shows how much any change of the grid alters it.
+    """
+
+    def observe(event: int) -> list[list[tuple[float, float]]]:
+        start = initial.cascade(event=event)
+        moved = replace(start, x=start.x + 0.1, y=start.y + 0.1, z=start.z + 0.1)
+        fluid, shifted = Fluid.from_particles(start), Fluid.from_particles(moved)
+        rows = []
+        for model in eos.partners():
+            uniform = evolve(fluid, model, threads=1, grid="uniform", surface_patch=0)
+            histories = uniform, evolve(fluid, model, threads=1), evolve(shifted, model, threads=1)
+            rows.append([(h.clumping, midrapidity_baryons(h)) for h in histories])
+        return rows
+
+    columns = []
+    # Each of the three is indexed [clumping or baryons][event].
+    for uniform, default, shifted in ensemble.rows(observe).transpose(1, 2, 3, 0):
+        for values, reference in (default, uniform), (shifted, default):
+            clumping, baryons = np.log(values / reference)
+            scatter = estimate(
+                np.transpose([values[1] - reference[1], reference[1]]),
+                lambda pairs: np.divide(*pairs.std(axis=0)),
+            )
+            found = estimate(clumping), estimate(clumping, np.std), estimate(baryons), scatter
+            columns.append([value.percent() for value in found])
+    names = [
+        "clumping: mean log-ratio (%)",
+        "clumping: its scatter (%)",
+        "baryons in \\|y\\| < 0.5: mean log-ratio (%)",
+        "the same: scatter, over the spread between events (%)",
+    ]
+    pairs = "default over uniform", "half-cell shift"
+    findings = Findings()
+    header = ["", *(f"{model.name}: {pair}" for model in eos.partners() for pair in pairs)]
+    findings.add_table(header, zip(names, *columns, strict=True))
     return findings
 
 

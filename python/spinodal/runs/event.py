@@ -4,12 +4,12 @@ import json
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
 
 from spinodal import _core, features
 from spinodal.decays import decay
-from spinodal.fluid import History
 from spinodal.initial import run_urqmd
 from spinodal.particles import Particles
 from spinodal.runs.layout import SAMPLE_BUDGET, TREES, Entry
@@ -31,7 +31,8 @@ def simulate(settings_json: str, elab: float, event: int, threads: int = 1) -> O
     """Run one event of a run. It depends on nothing but the settings, `elab` and `event`."""
     settings = json.loads(settings_json)
     simulator, checksums = _simulator(settings_json)
-    collector = _Collector(Outcome(elab, event, eos_checksums=checksums), settings["keep"])
+    collector = _Collector(elab, settings["keep"], checksums)
+    collector.add_state(event)
     try:
         if settings["initial"] == "urqmd":
             start = run_urqmd(checked(settings | {"elab": elab}), event)
@@ -40,60 +41,49 @@ def simulate(settings_json: str, elab: float, event: int, threads: int = 1) -> O
         simulator.run(*start, elab, event, threads, collector.add_event, collector.add_sample)
     except (RuntimeError, ValueError, MemoryError) as error:
         return Outcome(elab, event, failure=f"{type(error).__name__}: {error}")
-    collector.average_budgets()
-    return collector.outcome
+    return collector.finished()[0]
+
+
+def replay(path: Path, header: _core.RawHeader) -> list[Outcome]:
+    """Take the events of one of the executable's raw files through the remaining stages."""
+    keep, checksums = json.loads(header.settings)["keep"], json.loads(header.eos_checksums)
+    collector = _Collector(header.elab, keep, checksums)
+    _core.replay_raw_file(path, collector.add_state, collector.add_event, collector.add_sample)
+    return collector.finished()
 
 
 @lru_cache(maxsize=1)
 def _simulator(settings_json: str) -> tuple[_core.Simulator, dict[str, str]]:
     simulator = _core.Simulator(_core.Settings(settings_json))
-    names = json.loads(settings_json)["eos"]
-    return simulator, {name: f"{simulator.eos(name).checksum:016x}" for name in names}
+    return simulator, json.loads(simulator.eos_checksums())
 
 
 class _Collector:
     """Turns what the core produces into entries, one piece at a time."""
 
-    def __init__(self, outcome: Outcome, keep: list[str]) -> None:
-        self.outcome = outcome
+    def __init__(self, elab: float, keep: list[str], eos_checksums: dict[str, str]) -> None:
+        self._elab = elab
         self._keep = keep
+        self._eos_checksums = eos_checksums
+        self._outcomes: list[Outcome] = []
         self._identity: Entry = {}
 
+    def add_state(self, event: int) -> None:
+        self._outcomes.append(Outcome(self._elab, event, eos_checksums=self._eos_checksums))
+
     def add_event(self, event: _core.EvolvedEvent) -> None:
+        [summary] = event.summary
         self._identity = {
-            "ev": self.outcome.event,
-            "state_id": event.state_id,
-            "elab": self.outcome.elab,
+            "ev": self._outcomes[-1].event,
+            "state_id": summary["state_id"],
+            "elab": self._elab,
             "eos": event.eos,
         }
-        history = History(event.history)
-        baryons, charge, strangeness = event.participants.charges
-        entry = self._identity | {
-            "impact_b": event.impact_parameter,
-            "participants": baryons,
-            "participant_charge": charge,
-            "participant_strangeness": strangeness,
-            "initial_energy": event.participants.energy,
-            "clumping": history.clumping,
-            "freeze_out_time": history.surface.end_time,
-            "density_xy": history.image,
-            "expected_rapidity": event.expectation.rapidity,
-            "spectator_baryon_number": event.spectators.charges[0],
-            "spectator_energy": event.spectators.energy,
-            "grid_baryon_number": history.records["baryon_number"][-1],
-            "grid_energy": history.records["energy"][-1],
-            "surface_baryon_number": history.surface.baryon_number,
-            "surface_energy": history.surface.energy,
-            "ground_state_energy": event.expectation.energy_terms.ground_state,
-            "pressure_energy": event.expectation.energy_terms.pressure,
-            "negative_flux_energy": event.expectation.energy_terms.negative_flux,
-            "floors": history.floors,
-            "off_table": history.off_table,
-            "cell_updates": history.cell_updates,
-        }
-        self.outcome.entries["fluid"].append(entry)
+        entry = self._identity | {name: summary[name] for name in summary.dtype.names}
+        entry["density_xy"] = event.image.reshape(_core.image_pixels, _core.image_pixels)
+        self._outcomes[-1].entries["fluid"].append(entry)
         if "surface" in self._keep:
-            self._add_arrays("surface", self._identity, history.surface.elements)
+            self._add_arrays("surface", self._identity, event.surface)
 
     def add_sample(self, sample: _core.Sample) -> None:
         identity = self._identity | {"sample": sample.number, "test_p": sample.test_particles}
@@ -111,18 +101,20 @@ class _Collector:
             entry[f"{stage}_energy"] = hadrons.p0[emitted].sum() / identity["test_p"]
             if tree in self._keep:
                 self._add_arrays(tree, identity, hadrons)
-        self.outcome.entries["samples"].append(entry)
+        self._outcomes[-1].entries["samples"].append(entry)
 
-    def average_budgets(self) -> None:
+    def finished(self) -> list[Outcome]:
         """Give each evolved event the mean budget of its samples, weighted by their size."""
-        for event in self.outcome.entries["fluid"]:
-            samples = [s for s in self.outcome.entries["samples"] if s["eos"] == event["eos"]]
-            weights = [s["test_p"] for s in samples]
-            for name in SAMPLE_BUDGET:
-                event[name] = np.average([s[name] for s in samples], weights=weights)
+        for outcome in self._outcomes:
+            for event in outcome.entries["fluid"]:
+                samples = [s for s in outcome.entries["samples"] if s["eos"] == event["eos"]]
+                weights = [s["test_p"] for s in samples]
+                for name in SAMPLE_BUDGET:
+                    event[name] = np.average([s[name] for s in samples], weights=weights)
+        return self._outcomes
 
     def _add_arrays(
         self, tree: str, identity: Entry, columns: Particles | np.typing.NDArray[np.void]
     ) -> None:
         arrays = {name: columns[name].astype(kind) for name, kind in TREES[tree].arrays.items()}
-        self.outcome.entries[tree].append(identity | arrays)
+        self._outcomes[-1].entries[tree].append(identity | arrays)

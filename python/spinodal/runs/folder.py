@@ -11,8 +11,9 @@ from typing import Any
 
 from spinodal.runs.event import Outcome
 from spinodal.runs.layout import ALWAYS_KEPT, FORMAT_VERSION
-from spinodal.runs.reader import Run, differences, root_files
+from spinodal.runs.reader import Run, root_files
 from spinodal.runs.writer import write_file
+from spinodal.settings import differences
 
 FAILURES = "failures.jsonl"
 

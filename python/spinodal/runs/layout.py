@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from spinodal import _core, features
 
 FORMAT_VERSION = 1
@@ -30,6 +32,10 @@ def _all(kind: Any, names: str) -> dict[str, Any]:
     return dict.fromkeys(names.split(), kind)
 
 
+def _fields(record: np.dtype[np.void]) -> dict[str, Any]:
+    return {name: record[name] for name in record.names or ()}
+
+
 _EVENT: dict[str, Any] = {"ev": "i8", "state_id": "i8", "elab": "f8", "eos": str}
 _SAMPLE = _EVENT | _all("i4", "sample test_p")
 _HADRONS: dict[str, Any] = {"pdgcode": "i4", **_all("f4", "p0 px py pz"), "spectator": "?"}
@@ -41,17 +47,9 @@ SAMPLE_BUDGET = _all("f8", "hadron_baryon_number hadron_energy final_baryon_numb
 TREES = {
     "fluid": Tree(
         _EVENT
-        | _all("f8", "impact_b")
-        | _all("i4", "participants participant_charge participant_strangeness")
-        | _all("f8", "initial_energy clumping freeze_out_time")
+        | _fields(_core.summary_dtype)
         | {"density_xy": ("f4", (_core.image_pixels, _core.image_pixels))}
-        | {"expected_rapidity": ("f8", (_core.rapidity_bins,))}
-        | _all("i4", "spectator_baryon_number")
-        | _all("f8", "spectator_energy grid_baryon_number grid_energy")
-        | _all("f8", "surface_baryon_number surface_energy")
-        | _all("f8", "ground_state_energy pressure_energy negative_flux_energy")
         | SAMPLE_BUDGET
-        | _all("i8", "floors off_table cell_updates")
     ),
     "samples": Tree(
         _SAMPLE
@@ -62,7 +60,7 @@ TREES = {
     ),
     "particles": Tree(_SAMPLE, _HADRONS),
     "primordial": Tree(_SAMPLE, _HADRONS | _all("f4", "t x y z")),
-    "surface": Tree(_EVENT, dict.fromkeys(_core.element_dtype.names or (), "f8"), "nelem"),
+    "surface": Tree(_EVENT, _fields(_core.element_dtype), "nelem"),
 }
 
 #: The trees that every file has. The setting ``keep`` names the others.

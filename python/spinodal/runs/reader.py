@@ -13,10 +13,11 @@ import awkward as ak
 import uproot
 
 from spinodal.runs.layout import ALWAYS_KEPT, FORMAT_VERSION, TREES
+from spinodal.settings import differences
 
 
 class Run:
-    """The ROOT files of a run. Entries come as Awkward arrays, by beam energy and event."""
+    """The ROOT files of a run. Entries come as Awkward arrays, in the order of the files."""
 
     def __init__(self, files: Sequence[Path]) -> None:
         metadata = {file: _metadata(file) for file in files}
@@ -93,15 +94,6 @@ def open_run(path: str | PathLike[str]) -> Run:
 def root_files(folder: Path) -> list[Path]:
     """Return the ROOT files below a folder."""
     return sorted(path for path in folder.rglob("*.root") if path.is_file())
-
-
-def differences(stored: dict[str, Any], given: dict[str, Any]) -> str:
-    """Put into words how two sets of settings differ, apart from their number of events."""
-    return "; ".join(
-        f"{key} is {json.dumps(given.get(key))} instead of {json.dumps(stored.get(key))}"
-        for key in stored | given
-        if key != "events" and stored.get(key) != given.get(key)
-    )
 
 
 @contextmanager

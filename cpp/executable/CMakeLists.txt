@@ -1,0 +1,8 @@
+add_executable(spinodal-sim main.cpp options.cpp raw_folder.cpp)
+target_include_directories(spinodal-sim SYSTEM PRIVATE ${JSON_INCLUDE_DIR})
+target_link_libraries(spinodal-sim PRIVATE spinodal)
+if(SKBUILD)
+  install(TARGETS spinodal-sim DESTINATION ${SKBUILD_SCRIPTS_DIR})
+else()
+  install(TARGETS spinodal-sim)
+endif()
