@@ -5,6 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
 import peers
@@ -29,9 +30,12 @@ def against_peers(athena: str | None, cornelius: str | None) -> None:
     peer = peers.athena_rate(athena)
     rates = []
     for kernels in instruction_sets():
+        run = partial(spinodal.evolve, box, model, threads=1, kernels=kernels)
+        # Athena++ leaves its set-up out too.
+        set_up = cpu_seconds(partial(run, until=0), 3)
         start = time.process_time()
-        updates = spinodal.evolve(box, model, until=5.5, threads=1, kernels=kernels).cell_updates
-        rates.append(updates / (time.process_time() - start))
+        updates = run(until=5.5).cell_updates
+        rates.append(updates / (time.process_time() - start - set_up))
         _compare(
             f"solver, 120³ cells, {kernels}",
             "M updates/s",

@@ -42,9 +42,19 @@ template <class Real>
 void BoxBoundary<Real>::fill(int level, int first, int last) const {
   parallel_for(links_.size(), threads_, 256, [&](std::size_t i) {
     const auto& [ghost, source, length] = links_[i];
+    const Link& later = links_[std::min(i + 4, links_.size() - 1)];
     for (int field = first; field < last; ++field) {
-      std::copy_n(source.block->primitives[level][field] + source.offset, length,
-                  ghost.block->primitives[level][field] + ghost.offset);
+      for (const Cell& cell : {later.ghost, later.source}) {
+        __builtin_prefetch(cell.block->primitives[level][field] + cell.offset);
+      }
+      const Real* const from = source.block->primitives[level][field] + source.offset;
+      Real* const to = ghost.block->primitives[level][field] + ghost.offset;
+      // The runs beside a wall along x are too short to be worth a call.
+      if (length == 2) {
+        std::memcpy(to, from, 2 * sizeof(Real));
+      } else {
+        std::copy_n(from, length, to);
+      }
     }
   });
 }
