@@ -6,12 +6,7 @@
 #include <vector>
 
 #include "common/numerics.hpp"
-
-#if defined(__x86_64__) && defined(__GLIBC__)
-#define FOR_EACH_INSTRUCTION_SET [[gnu::target_clones("avx512f", "avx2", "default")]]
-#else
-#define FOR_EACH_INSTRUCTION_SET
-#endif
+#include "common/wide_loop.hpp"
 
 namespace spinodal {
 namespace {
@@ -24,8 +19,8 @@ struct Momenta {
 };
 
 /// The counters of the pairs of particle `a` with particles i and i + count, for i from `first`.
-FOR_EACH_INSTRUCTION_SET void measure(Momenta p, std::size_t a, std::size_t first,
-                                      std::size_t count, std::uint32_t* __restrict counters) {
+SPINODAL_WIDE_LOOP void measure(Momenta p, std::size_t a, std::size_t first, std::size_t count,
+                                std::uint32_t* __restrict counters) {
   const float x = p.x[a];
   const float y = p.y[a];
   const float z = p.z[a];

@@ -7,14 +7,7 @@
 #include <span>
 
 #include "common/constants.hpp"
-
-// The loader picks the widest version that the processor runs. Loops over lanes are kept from
-// being unrolled, which would hide them from the vectoriser.
-#if defined(__x86_64__) && defined(__GLIBC__)
-#define SPINODAL_WIDE_LOOP __attribute__((target_clones("avx512f", "avx2", "default")))
-#else
-#define SPINODAL_WIDE_LOOP
-#endif
+#include "common/wide_loop.hpp"
 
 namespace spinodal::initial {
 namespace {

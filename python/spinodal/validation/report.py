@@ -42,7 +42,7 @@ def validate(out: Path, quick: bool = False, log: Callable[[str], None] = print)
 
 def figure_of(plot: Plot) -> Figure:
     """Draw measured points over their reference lines."""
-    figure = Figure(figsize=(5.6, 3.8), layout="constrained")
+    figure = Figure(figsize=(5.6, 4.2), layout="constrained")
     axes = figure.subplots()
     for curve in plot.curves:
         if curve.reference:
@@ -51,7 +51,7 @@ def figure_of(plot: Plot) -> Figure:
             axes.errorbar(curve.x, curve.y, curve.error, fmt="o", markersize=3.5, label=curve.label)
     axes.set(xlabel=plot.x_label, ylabel=plot.y_label)
     axes.set(**{f"{axis}scale": "log" for axis in plot.log})
-    axes.legend(frameon=False, fontsize="small")
+    figure.legend(loc="outside upper center", ncols=3, frameon=False, fontsize="small")
     return figure
 
 
