@@ -60,7 +60,7 @@ struct CellBox {
     return box.empty() ? CellBox{} : box;
   }
   [[nodiscard]] CellBox grown(int margin) const {
-    if (size() == 0) return {};
+    if (empty()) return {};
     return {{low[0] - margin, low[1] - margin, low[2] - margin},
             {high[0] + margin, high[1] + margin, high[2] + margin}};
   }

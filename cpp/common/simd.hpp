@@ -36,7 +36,7 @@ template <class V>
 using Lane = std::conditional_t<std::same_as<V, double>, double, float>;
 
 template <class V>
-inline constexpr int lanes = sizeof(V) / sizeof(Lane<V>);
+inline constexpr int lanes = std::same_as<V, double> ? 1 : vector_bytes / 4;
 
 template <class V>
 V splat(double value) {

@@ -16,7 +16,7 @@ constexpr double min_elab = 0.5, max_elab = 15;
 void for_each_setting(auto& s, auto&& visit) {
   visit("events", s.events, Range<std::int64_t>(1, 1'000'000'000),
         "initial states at each beam energy");
-  visit("seed", s.seed, Range<std::int64_t>(0, 1LL << 53U), "the root of every random stream");
+  visit("seed", s.seed, Range<std::int64_t>(0, 1ULL << 53U), "the root of every random stream");
   visit("elab", s.elab, ListOf(Range(min_elab, max_elab, "A GeV")),
         "kinetic energy per nucleon of the beam on a fixed target");
   visit("projectile", s.projectile, Nuclide(), "the nucleus that moves towards +z");

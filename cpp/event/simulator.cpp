@@ -27,13 +27,13 @@ std::int64_t state_id(const Particles& particles) {
   return static_cast<std::int64_t>(hash.value() >> 1U);
 }
 
-EventSummary summarise(const InitialState& start, const History& history,
+EventSummary summarise(const InitialState& start, const History& history, const Surface& surface,
                        const Expectation& expected) {
-  const Surface& surface = *history.surface;
   const Totals spectators = totals(surface.spectators);
   double energy = 0;
-  for (const Particle& particle : start.particles)
+  for (const Particle& particle : start.particles) {
     energy += particle.spectator ? 0 : particle.momentum.t;
+  }
   return {.state_id = state_id(start.particles),
           .impact_b = start.impact_parameter,
           .participants = surface.charges.baryon_number,
@@ -90,7 +90,7 @@ void Simulator::run(const InitialState& start, double elab, std::int64_t event, 
     if (!history.surface) throw std::runtime_error("the freeze-out surface could not be closed");
     const Sampler sampler(gas_, *history.surface);
     sink.on_event({.eos = name,
-                   .summary = summarise(start, history, sampler.expectation()),
+                   .summary = summarise(start, history, *history.surface, sampler.expectation()),
                    .image = std::move(history.image),
                    .surface = settings_.keeps("surface") ? history.surface->elements
                                                          : std::vector<SurfaceElement>()});

@@ -14,7 +14,7 @@ using namespace spinodal::executable;
 
 volatile std::sig_atomic_t stop_signal = 0;
 
-struct Stopped {};
+struct Stopped : std::exception {};
 
 /// Returns the exit code.
 int generate(const Options& options) {
@@ -64,8 +64,9 @@ int main(int count, char** words) {
     std::cout << usage;
     return 0;
   }
-  for (const int signal : {SIGINT, SIGTERM})
+  for (const int signal : {SIGINT, SIGTERM}) {
     std::signal(signal, [](int caught) { stop_signal = caught; });
+  }
   try {
     return generate(parse_options(arguments));
   } catch (const std::exception& error) {

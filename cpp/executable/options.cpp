@@ -24,15 +24,14 @@ Options:
 
 namespace {
 
-std::int64_t integer(const std::string& option, std::string_view text, std::int64_t low,
+std::int64_t integer(const std::string& option, const std::string& text, std::int64_t low,
                      std::int64_t high) {
   std::int64_t value = 0;
   const char* const last = text.data() + text.size();
   const auto [end, error] = std::from_chars(text.data(), last, value);
   if (error != std::errc() || end != last || value < low || value > high) {
-    throw std::invalid_argument(option + " has '" + std::string(text) +
-                                "' where it takes an integer from " + std::to_string(low) + " to " +
-                                std::to_string(high));
+    throw std::invalid_argument(option + " has '" + text + "' where it takes an integer from " +
+                                std::to_string(low) + " to " + std::to_string(high));
   }
   return value;
 }

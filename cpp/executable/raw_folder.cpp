@@ -36,8 +36,10 @@ void RawFolder::add(double elab, std::int64_t event, std::string state) {
   header_.elab = elab;
   header_.events.push_back(event);
   waiting_bytes_ += waiting_.emplace_back(std::move(state)).size();
-  if (waiting_bytes_ > file_bytes || std::chrono::steady_clock::now() > last_write_ + file_duration)
+  if (waiting_bytes_ > file_bytes ||
+      std::chrono::steady_clock::now() > last_write_ + file_duration) {
     flush();
+  }
 }
 
 void RawFolder::add_failure(double elab, std::int64_t event, const std::string& cause) const {

@@ -44,10 +44,12 @@ std::array<std::int64_t, pair_bins> pair_histogram(std::span<const float> px,
                                                    std::span<const float> pz) {
   const std::size_t count = px.size();
   constexpr std::size_t max_count = 100'000;
-  if (py.size() != count || pz.size() != count)
+  if (py.size() != count || pz.size() != count) {
     throw std::invalid_argument("px, py and pz differ in length");
-  if (count > max_count)
+  }
+  if (count > max_count) {
     throw std::invalid_argument("a pair histogram takes at most 100,000 particles");
+  }
 
   // One far-off particle at the end evens up the odd rows.
   constexpr float far = 1e5F;
@@ -55,8 +57,9 @@ std::array<std::int64_t, pair_bins> pair_histogram(std::span<const float> px,
   std::array<std::vector<float>, 3> padded;
   for (int axis = 0; axis < 3; ++axis) {
     for (const float value : given[axis]) {
-      if (!(std::abs(value) < far / 2))
+      if (!(std::abs(value) < far / 2)) {
         throw std::invalid_argument("a momentum is not within ±50,000 GeV");
+      }
       padded[axis].push_back(value);
     }
     padded[axis].push_back(far);

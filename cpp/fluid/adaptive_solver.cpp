@@ -24,7 +24,7 @@ Lattice doubled(Lattice lattice) {
 
 /// The smallest box of whole coarse cells around fine ones, in fine cells.
 CellBox child_cells(CellBox parents) {
-  if (parents.size() == 0) return {};
+  if (parents.empty()) return {};
   for (int axis = 0; axis < 3; ++axis) {
     parents.low[axis] *= 2;
     parents.high[axis] *= 2;
@@ -37,8 +37,8 @@ void sort_unique(auto& items) {
   items.erase(std::ranges::unique(items).begin(), items.end());
 }
 
-unsigned octant_bit(const Index& position) {
-  return 1U << ((position[0] & 1) + 2 * (position[1] & 1) + 4 * (position[2] & 1));
+int octant(const Index& position) {
+  return std::abs(position[0] % 2) + 2 * std::abs(position[1] % 2) + 4 * std::abs(position[2] % 2);
 }
 
 template <class Real>
@@ -223,7 +223,7 @@ class AdaptiveSolver final : public Solver {
                   conserved::count * block_cells, block.conserved.values);
       fine_.grid().set_role(block, BlockRole::evolved);
       Block<Real>& parent = parent_of(position);
-      parent.covered |= octant_bit(position);
+      parent.covered[octant(position)] = true;
       coarse_.grid().set_role(parent, BlockRole::evolved);
       added.push_back(&block);
     }
@@ -238,10 +238,11 @@ class AdaptiveSolver final : public Solver {
   void drop_unwanted_blocks() {
     for (Block<Real>* block : fine_.grid().evolved()) {
       if (std::ranges::binary_search(wanted_, block->position) ||
-          block->report.peak_energy_density > threshold_)
+          block->report.peak_energy_density > threshold_) {
         continue;
+      }
       fine_.grid().set_role(*block, BlockRole::ghost);
-      parent_of(block->position).covered &= ~octant_bit(block->position);
+      parent_of(block->position).covered[octant(block->position)] = false;
     }
     fine_.grid().list_evolved();
   }

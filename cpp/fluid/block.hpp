@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 
 #include "common/cell_box.hpp"
 
@@ -27,7 +28,7 @@ inline Index block_of_cell(const Index& cell) {
 
 /// The positions of the blocks that hold any of these cells.
 inline CellBox blocks_of_cells(const CellBox& cells) {
-  if (cells.size() == 0) return {};
+  if (cells.empty()) return {};
   const Index last = block_of_cell({cells.high[0] - 1, cells.high[1] - 1, cells.high[2] - 1});
   return {block_of_cell(cells.low), {last[0] + 1, last[1] + 1, last[2] + 1}};
 }
@@ -131,7 +132,7 @@ struct Block {
   /// The evolved block that is updated after this one, or else this one.
   const Block* next = this;
   /// Bit x + 2y + 4z is set where a finer block covers that eighth of this one.
-  unsigned covered = 0;
+  std::bitset<8> covered;
   /// The seams between fine and coarse cells that it takes part in: at most six for each eighth.
   std::array<int, 48> seams{};
   int seam_count = 0;

@@ -43,8 +43,9 @@ void recover_level(Block<Lane<V>>& block, int level, const StepConstants& consta
   }
   for (int k = 0; k < vectors; ++k) {
     const Primitive<V> q = cells[k].finish(constants, tally);
-    for (int f = 0; f < primitive::count; ++f)
+    for (int f = 0; f < primitive::count; ++f) {
       store(block.primitives[level][f] + k * lanes<V>, q[f]);
+    }
   }
   if (level == 0) {
     block.report = {simd::largest(tally.peak_energy_density), simd::largest(tally.peak_stiffness),
@@ -81,6 +82,7 @@ void advance(Block<Lane<V>>& block, const StepConstants& constants, BlockFluxes<
   along_rows<order, V>(block, from, slope_factor, fluxes);
   across_rows<1, order, V>(block, from, slope_factor, fluxes);
   across_rows<2, order, V>(block, from, slope_factor, fluxes);
+  close_faces(block, fluxes);
 
   const auto state = [&](int i) {
     const Index cell{i % block_shape[0], i / block_stride[1] % block_shape[1], i / block_stride[2]};
@@ -180,13 +182,13 @@ template <class V>
   std::array<V, max_moment + 1> powers{};
   for (int i = 0; i < block_cells; i += lanes<V>) {
     for (int f = 0; f < conserved::count; ++f) prefetch<1>(block.next->conserved[f] + i);
-    const unsigned covered =
-        block.covered >> (i / (2 * block_stride[1]) % 2 * 2 + i / (2 * block_stride[2]) * 4);
+    const int octant = i / (2 * block_stride[1]) % 2 * 2 + i / (2 * block_stride[2]) * 4;
     const V weight = x_indices<V>(i) < splat<V>(block_shape[0] / 2.0)
-                         ? splat<V>(~covered & 1U)
-                         : splat<V>(~covered >> 1U & 1U);
-    for (int f = 0; f < conserved::count; ++f)
+                         ? splat<V>(block.covered[octant] ? 0 : 1)
+                         : splat<V>(block.covered[octant + 1] ? 0 : 1);
+    for (int f = 0; f < conserved::count; ++f) {
       totals[f] += weight * load<V>(block.conserved[f] + i);
+    }
     const V density = load<V>(block.conserved[conserved::baryons] + i);
     V power = weight * density;
     for (V& total : powers) {

@@ -30,12 +30,15 @@ BoxBoundary<Real>::BoxBoundary(const Box& box, Grid<Real>& grid) : threads_(grid
       } else {
         links_.push_back(link);
       }
-      if (!box.periodic && std::abs(ghost[axis] - source[axis]) == 1)
+      if (!box.periodic && std::abs(ghost[axis] - source[axis]) == 1) {
         outlets_[face].push_back(link.source);
+      }
     });
   }
   // Block by block, so that each is fetched once.
-  std::ranges::stable_sort(links_, {}, [](const Link& link) { return link.ghost.block->position; });
+  std::ranges::sort(links_, {}, [](const Link& link) {
+    return std::pair(link.ghost.block->position, link.ghost.offset);
+  });
 }
 
 template <class Real>

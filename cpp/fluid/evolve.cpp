@@ -95,8 +95,9 @@ class Evolution {
     if (options.image_time) stops_.push_back(*options.image_time);
     if (options.until) stops_.push_back(*options.until);
     std::ranges::sort(stops_, std::greater());
-    if (!fluid.box || !fluid.box->periodic)
-      finder_.emplace(fluid.lattice, parameters, options.threads);
+    if (!fluid.box || !fluid.box->periodic) {
+      finder_ = std::make_unique<SurfaceFinder>(fluid.lattice, parameters, options.threads);
+    }
   }
 
   History run() {
@@ -198,7 +199,7 @@ class Evolution {
   /// The times still asked for, latest first.
   std::vector<double> stops_;
   /// Present while the surface is open.
-  std::optional<SurfaceFinder> finder_;
+  std::unique_ptr<SurfaceFinder> finder_;
   double time_ = 0;
   double last_peak_ = 0;
   History history_;

@@ -20,7 +20,7 @@ void require(bool holds, const char* rule, const Index& cell) {
 }  // namespace
 
 Fluid Fluid::from_fields(std::span<const double> fields, const Box& box, double spacing) {
-  if (box.cells().size() == 0 || fields.size() != conserved::count * box.cells().size()) {
+  if (box.cells().empty() || fields.size() != conserved::count * box.cells().size()) {
     throw std::invalid_argument("the fields must fill a box of at least one cell");
   }
   require_grid_memory(blocks_of_cells(box.cells().grown(2)).size() * sizeof(Block<float>), spacing);

@@ -71,7 +71,7 @@ Frame::Frame(const Lattice& on, const CellBox& over, std::span<const int> holdin
 }
 
 CellBox parent_cells(const CellBox& cells) {
-  if (cells.size() == 0) return {};
+  if (cells.empty()) return {};
   CellBox parents;
   for (int axis = 0; axis < 3; ++axis) {
     parents.low[axis] = floor_divide(cells.low[axis], 2);

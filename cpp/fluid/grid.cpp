@@ -21,6 +21,35 @@ bool presses_on(const Block<Real>& block, Real threshold) {
   return above > 0;
 }
 
+template <class Real>
+void copy_block(const Block<Real>& block, Frame& frame) {
+  const std::size_t row = frame.cells.length(0);
+  const std::size_t plane = row * frame.cells.length(1);
+  const CellBox cells = cells_of_block(block.position);
+  const CellBox shared = cells.overlap(frame.cells);
+  const Index length{shared.length(0), shared.length(1), shared.length(2)};
+  float* first = frame[0] + frame.cells.offset(shared.low);
+  for (const int field : frame.fields) {
+    const Real* const source = (field < frame_fields::first_conserved
+                                    ? block.primitives[0][field]
+                                    : block.conserved[field - frame_fields::first_conserved]) +
+                               cells.offset(shared.low);
+    for (int z = 0; z < length[2]; ++z) {
+      for (int y = 0; y < length[1]; ++y) {
+        const Real* const from = source + y * block_stride[1] + z * block_stride[2];
+        float* const to = first + y * row + z * plane;
+        // A whole row has a length that the compiler knows.
+        if (length[0] == block_shape[0]) {
+          for (int x = 0; x < block_shape[0]; ++x) to[x] = from[x];
+        } else {
+          std::copy_n(from, length[0], to);
+        }
+      }
+    }
+    first += frame.cells.size();
+  }
+}
+
 }  // namespace
 
 template <class Real>
@@ -67,9 +96,10 @@ void Grid<Real>::set_role(Block<Real>& block, BlockRole role) {
   for (int face = 0; awake != was_awake && face < 6; ++face) {
     Block<Real>* const other = find(across(block.position, face));
     if (other == nullptr || other->role == BlockRole::dormant) continue;
+    const int opposite = face % 2 == 0 ? face + 1 : face - 1;
     block.neighbours[face] = awake ? other : vacuum_;
-    other->neighbours[face ^ 1] = awake ? &block : vacuum_;
-    block.open[face] = other->open[face ^ 1] = awake;
+    other->neighbours[opposite] = awake ? &block : vacuum_;
+    block.open[face] = other->open[opposite] = awake;
   }
 }
 
@@ -90,7 +120,7 @@ void Grid<Real>::list_evolved() {
     const auto [x, y, z] = block->position;
     if (block->role == BlockRole::evolved) places.push_back({{z, y, x}, block});
   }
-  std::ranges::stable_sort(places);
+  std::ranges::sort(places);
   evolved_.clear();
   for (Block<Real>* block : blocks_) block->next = block;
   for (const auto& [place, block] : places) {
@@ -117,39 +147,12 @@ void Grid<Real>::grow(double threshold) {
 
 template <class Real>
 void Grid<Real>::copy_to(Frame& frame) const {
-  const std::size_t row = frame.cells.length(0);
-  const std::size_t plane = row * frame.cells.length(1);
   std::vector<const Block<Real>*> found;
   blocks_of_cells(frame.cells).for_each([&](const Index& position) {
     const Block<Real>* const block = find(position);
     if (block != nullptr && block->role != BlockRole::ghost) found.push_back(block);
   });
-  parallel_for(found.size(), threads_, 16, [&](std::size_t i) {
-    const Block<Real>* const block = found[i];
-    const CellBox cells = cells_of_block(block->position);
-    const CellBox shared = cells.overlap(frame.cells);
-    const Index length{shared.length(0), shared.length(1), shared.length(2)};
-    float* first = frame[0] + frame.cells.offset(shared.low);
-    for (const int field : frame.fields) {
-      const Real* const source = (field < frame_fields::first_conserved
-                                      ? block->primitives[0][field]
-                                      : block->conserved[field - frame_fields::first_conserved]) +
-                                 cells.offset(shared.low);
-      for (int z = 0; z < length[2]; ++z) {
-        for (int y = 0; y < length[1]; ++y) {
-          const Real* const from = source + y * block_stride[1] + z * block_stride[2];
-          float* const to = first + y * row + z * plane;
-          // A whole row has a length that the compiler knows.
-          if (length[0] == block_shape[0]) {
-            for (int x = 0; x < block_shape[0]; ++x) to[x] = from[x];
-          } else {
-            std::copy_n(from, length[0], to);
-          }
-        }
-      }
-      first += frame.cells.size();
-    }
-  });
+  parallel_for(found.size(), threads_, 16, [&](std::size_t i) { copy_block(*found[i], frame); });
 }
 
 template class Grid<float>;

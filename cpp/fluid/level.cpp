@@ -67,7 +67,7 @@ template <class Real>
 double Level<Real>::max_step() const {
   double stiffness = 0;
   for (const Block<Real>* block : grid_.evolved()) {
-    if (block->covered == 0) stiffness = std::max(stiffness, block->report.peak_stiffness);
+    if (block->covered.none()) stiffness = std::max(stiffness, block->report.peak_stiffness);
   }
   return grid_.lattice().spacing /
          std::max(1 / max_courant_, 6 * std::sqrt(constants_.dispersion * stiffness));
@@ -98,8 +98,9 @@ void Level<Real>::add_integrals(CellSums& total) const {
 template <class Real>
 CellBox Level<Real>::hull() const {
   CellBox cells;
-  for (const Block<Real>* block : grid_.blocks())
+  for (const Block<Real>* block : grid_.blocks()) {
     cells = cells.hull(cells_of_block(block->position));
+  }
   return cells;
 }
 
@@ -118,7 +119,7 @@ template <class Real>
 double Level<Real>::peak_energy_density() const {
   double peak = 0;
   for (const Block<Real>* block : grid_.evolved()) {
-    if (block->covered == 0) peak = std::max(peak, block->report.peak_energy_density);
+    if (block->covered.none()) peak = std::max(peak, block->report.peak_energy_density);
   }
   return peak;
 }

@@ -71,8 +71,9 @@ Conserved<V> face_flux(const Primitive<V>& left, const Primitive<V>& right) {
     const V enthalpy = q[energy] + pressure;
     flux[conserved::baryons] += q[density] * volume;
     flux[conserved::energy] += (enthalpy * square - pressure) * speed;
-    for (int i = 0; i < 3; ++i)
+    for (int i = 0; i < 3; ++i) {
       flux[conserved::momentum + i] += enthalpy * volume * q[velocity + i];
+    }
   };
   const V pressure =
       splat<V>(0.5) * (left[energy] * left[total_ratio] + right[energy] * right[total_ratio]);
@@ -150,8 +151,9 @@ class Recovery {
     q[primitive::lab_density] = baryons_;
     q[primitive::density] = baryons_ * gamma * (one - speed_squared_);
     q[primitive::total_ratio] = q[primitive::uniform_ratio] = pressure_ * inverse_energy;
-    for (int i = 0; i < 3; ++i)
+    for (int i = 0; i < 3; ++i) {
       q[primitive::velocity + i] = momentum_[i] * inverse_enthalpy_ * gamma;
+    }
 
     // Unstable matter signals with |c_s|. Where that vanishes, the gradient pressure still carries
     // waves of the grid's length, whose speed then supplies the damping that they need.

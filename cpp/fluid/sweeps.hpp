@@ -35,57 +35,70 @@ void prefetch_neighbours(const Block<Real>& block, int level, int field, int sid
   prefetch<order * block_stride[2]>(planes + layer * block_stride[2]);
 }
 
+/// One of 20 parts of what is updated after the sweeps: the conserved fields during the sweep along
+/// y, and the other level of primitives during that along z.
+template <int axis, class Real>
+void prefetch_results(const Block<Real>& block, int level, int part) {
+  constexpr int size = block_cells / (axis == 1 ? 4 : 2);
+  constexpr int total = block_cells * (axis == 1 ? int{conserved::count} : primitive::count);
+  const Real* const values = axis == 1 ? block.conserved[0] : block.primitives[1 - level][0];
+  if (part * size < total) prefetch<size>(values + part * size);
+}
+
+/// The values of cells at their lower and upper faces. at(field, step) loads a field of these
+/// cells, or of those one step away.
+template <int order, class V>
+std::array<Primitive<V>, 2> reconstruct(auto&& at, V slope_factor) {
+  Primitive<V> low;
+  Primitive<V> high;
+#pragma GCC unroll 8
+  for (int field = 0; field < primitive::at_faces; ++field) {
+    low[field] = high[field] = at(field, 0);
+    if (order == 1 || field >= primitive::reconstructed) continue;
+    const V slope = scheme::half_slope(at(field, -1), low[field], at(field, 1));
+    low[field] -= slope_factor * slope;
+    high[field] += slope_factor * slope;
+  }
+  return {low, high};
+}
+
+template <int axis, class V>
+void store_flux(const Conserved<V>& flux, int offset, BlockFluxes<Lane<V>>& fluxes) {
+  for (int field = 0; field < conserved::count; ++field) {
+    store(fluxes.values[axis][field] + offset, flux[field]);
+  }
+}
+
 /// Along y or z, where a vector of cells stays in its lanes.
 template <int axis, int order, class V>
 void across_rows(const Block<Lane<V>>& block, int level, V slope_factor,
                  BlockFluxes<Lane<V>>& fluxes) {
   constexpr int length = block_shape[axis];
-  constexpr int stride = block_stride[axis];
-  const Lane<V>* const before = block.neighbours[2 * axis]->primitives[level][0];
-  const Lane<V>* const own = block.primitives[level][0];
-  const Lane<V>* const after = block.neighbours[2 * axis + 1]->primitives[level][0];
+  constexpr int other = 3 - axis;
+  const Lane<V>* const blocks[]{block.neighbours[2 * axis]->primitives[level][0],
+                                block.primitives[level][0],
+                                block.neighbours[2 * axis + 1]->primitives[level][0]};
 
-  for (int column = 0; column < block_shape[0] * block_shape[3 - axis]; column += lanes<V>) {
+  for (int column = 0; column < block_shape[0] * block_shape[other]; column += lanes<V>) {
     Index first{column % block_shape[0], 0, 0};
-    first[3 - axis] = column / block_shape[0];
-    const int start = first[0] + first[3 - axis] * block_stride[3 - axis];
-    const auto at = [&](int field, int i) {
-      const Lane<V>* values = i < 0 ? before : i < length ? own : after;
-      return load<V>(values + field * block_cells + start + (i + length) % length * stride);
+    first[other] = column / block_shape[0];
+    const int start = first[0] + first[other] * block_stride[other];
+    const auto faces_of = [&](int i) {
+      const auto at = [&](int field, int step) {
+        const int place = length + i + step;
+        return load<V>(blocks[place / length] + field * block_cells + start +
+                       place % length * block_stride[axis]);
+      };
+      return reconstruct<order>(at, slope_factor);
     };
 
-    Primitive<V> below{};
+    Primitive<V> below = faces_of(-1)[1];
 #pragma GCC unroll 8
-    for (int i = -1; i <= length; ++i) {
-      Primitive<V> low;
-      Primitive<V> high;
-#pragma GCC unroll 8
-      for (int field = 0; field < primitive::at_faces; ++field) {
-        low[field] = high[field] = at(field, i);
-        if (order == 1 || field >= primitive::reconstructed) continue;
-        const V slope = scheme::half_slope(at(field, i - 1), low[field], at(field, i + 1));
-        low[field] -= slope_factor * slope;
-        high[field] += slope_factor * slope;
-      }
-      if (i >= 0) {
-        // The fields that are updated after the sweeps, a little at each face.
-        if (first[0] == 0) {
-          const int part = first[3 - axis] * (length + 1) + i;
-          if (axis == 1)
-            prefetch<conserved::count * block_cells / 20>(
-                block.conserved[0] + part * (conserved::count * block_cells / 20));
-          if (axis == 2 && part < 18)
-            prefetch<block_cells / 2>(block.primitives[1 - level][0] + part * block_cells / 2);
-        }
-        Conserved<V> flux = scheme::face_flux<axis>(below, low);
-        if ((i == 0 && !block.open[2 * axis]) || (i == length && !block.open[2 * axis + 1])) {
-          flux = {};
-        }
-        first[axis] = i;
-        for (int field = 0; field < conserved::count; ++field) {
-          store(fluxes.values[axis][field] + fluxes.offset(axis, first), flux[field]);
-        }
-      }
+    for (int i = 0; i <= length; ++i) {
+      if (first[0] == 0) prefetch_results<axis>(block, level, first[other] * (length + 1) + i);
+      const auto [low, high] = faces_of(i);
+      first[axis] = i;
+      store_flux<axis>(scheme::face_flux<axis>(below, low), fluxes.offset(axis, first), fluxes);
       below = high;
     }
   }
@@ -140,17 +153,26 @@ void along_rows(const Block<Lane<V>>& block, int level, V slope_factor,
       left[field] += slope_factor * load<V>(slopes[field] + i - 1);
       right[field] -= slope_factor * load<V>(slopes[field] + i);
     }
-    const Conserved<V> flux = scheme::face_flux<0>(left, right);
-    for (int field = 0; field < conserved::count; ++field) {
-      store(fluxes.values[0][field] + i - first, flux[field]);
-    }
+    store_flux<0>(scheme::face_flux<0>(left, right), i - first, fluxes);
   }
+}
 
-  for (int side = 0; side < 2; ++side) {
-    for (int field = 0; !block.open[side] && field < conserved::count; ++field) {
-      Lane<V>* const closed = fluxes.values[0][field] + fluxes.offset(0, {side * width, 0, 0});
-      for (int row = 0; row < rows; ++row) closed[row * pitch] = 0;
-    }
+/// Lets nothing through the faces of a block that have no neighbour.
+template <class Real>
+void close_faces(const Block<Real>& block, BlockFluxes<Real>& fluxes) {
+  for (int face = 0; face < 6; ++face) {
+    if (block.open[face]) continue;
+    const int axis = face / 2;
+    CellBox layer{{0, 0, 0}, block_shape};
+    layer.low[axis] = face % 2 * block_shape[axis];
+    layer.high[axis] = layer.low[axis] + 1;
+    layer.for_each_row([&](const Index& row) {
+      for (auto& field : fluxes.values[axis]) {
+        Real* const first = field + fluxes.offset(axis, row);
+        first[0] = 0;
+        if (axis > 0) std::fill_n(first, block_shape[0], 0);
+      }
+    });
   }
 }
 

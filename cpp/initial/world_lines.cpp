@@ -9,6 +9,7 @@
 #include "common/constants.hpp"
 #include "common/wide_loop.hpp"
 
+// Loops over lanes are kept from being unrolled, which would hide them from the vectoriser.
 namespace spinodal::initial {
 namespace {
 
@@ -165,8 +166,9 @@ void WorldLines::add(int id, const WorldLine& line, const FourVector& momentum) 
   const std::array<double, column_count> values{origin.x,   origin.y,   origin.z,  velocity.x,
                                                 velocity.y, velocity.z, line.end,  momentum.t,
                                                 momentum.x, momentum.y, momentum.z};
-  for (int column = 0; column < column_count; ++column)
+  for (int column = 0; column < column_count; ++column) {
     block.columns[column][lane] = values[column];
+  }
 }
 
 void WorldLines::remove(int id) {

@@ -201,8 +201,9 @@ Expectation expect(const ResonanceGas& gas, const Surface& surface,
       terms.negative_flux += share * element.energy + volume * outward_energy_gain(aperture, lumps);
       for (const Lump& lump : std::span(lumps).subspan(nucleons)) {
         const double baryons = lump.baryon_density * volume;
-        if (std::abs(baryons) > 1e-6)
+        if (std::abs(baryons) > 1e-6) {
           add_gaussian(rapidity_moments(aperture, lump), baryons, expected.rapidity);
+        }
       }
     }
   }

@@ -26,13 +26,31 @@ std::uint64_t neighbourhood(const SurfaceElement& element) {
   return key;
 }
 
+struct Balance {
+  double inflow = 0, outflow = 0;
+};
+using Debts = std::unordered_map<std::uint64_t, Balance>;
+
+/// Takes each neighbourhood's inflow off its outflow, as far as that goes. `mask` widens the keys.
+void repay(std::span<const SurfaceElement> elements, std::span<const std::uint64_t> keys,
+           std::uint64_t mask, Debts& debts, std::vector<double>& shares) {
+  std::vector<std::pair<std::size_t, const Balance*>> payers;
+  for (std::size_t i = 0; i < elements.size(); ++i) {
+    const double outflow = shares[i] * elements[i].baryon_number();
+    const auto found = outflow > 0 ? debts.find(keys[i] & mask) : debts.end();
+    if (found == debts.end()) continue;
+    found->second.outflow += outflow;
+    payers.emplace_back(i, &found->second);
+  }
+  for (const auto& [i, balance] : payers) {
+    shares[i] *= std::max(1 - balance->inflow / balance->outflow, 0.0);
+  }
+}
+
 }  // namespace
 
 std::vector<double> emitting_shares(std::span<const SurfaceElement> elements) {
-  struct Balance {
-    double inflow = 0, outflow = 0;
-  };
-  std::unordered_map<std::uint64_t, Balance> debts;
+  Debts debts;
   std::vector<double> shares;
   std::vector<std::uint64_t> keys;
   for (const SurfaceElement& element : elements) {
@@ -43,25 +61,14 @@ std::vector<double> emitting_shares(std::span<const SurfaceElement> elements) {
     }
   }
 
-  std::vector<Balance*> balances(elements.size());
+  std::uint64_t mask = ~std::uint64_t{0};
   for (unsigned level = 0; level <= levels && !debts.empty(); ++level) {
-    for (std::size_t i = 0; i < elements.size(); ++i) {
-      const double outflow = shares[i] * elements[i].baryon_number();
-      const auto found = outflow > 0 ? debts.find(keys[i]) : debts.end();
-      balances[i] = found == debts.end() ? nullptr : &found->second;
-      if (balances[i] != nullptr) balances[i]->outflow += outflow;
-    }
-    const std::uint64_t coarser = ~(lowest_bits << level);
-    for (std::size_t i = 0; i < elements.size(); ++i) {
-      if (balances[i] != nullptr) {
-        shares[i] *= std::max(1 - balances[i]->inflow / balances[i]->outflow, 0.0);
-      }
-      keys[i] &= coarser;
-    }
-    std::unordered_map<std::uint64_t, Balance> unpaid;
+    repay(elements, keys, mask, debts, shares);
+    mask &= ~(lowest_bits << level);
+    Debts unpaid;
     for (const auto& [key, balance] : debts) {
       if (balance.inflow > balance.outflow) {
-        unpaid[key & coarser].inflow += balance.inflow - balance.outflow;
+        unpaid[key & mask].inflow += balance.inflow - balance.outflow;
       }
     }
     debts = std::move(unpaid);

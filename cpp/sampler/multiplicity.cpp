@@ -47,7 +47,7 @@ Basis choose_basis(std::span<const double> means, std::span<const Vector3d> char
   if (conservation == Conservation::none) return {};
   std::vector<int> order(means.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(), [&](int g) { return means[g]; });
+  std::ranges::sort(order, std::greater(), [&](int g) { return std::pair(means[g], g); });
   for (auto third = order.begin(); third != order.end(); ++third) {
     if (conservation == Conservation::baryon_number && std::abs(charges[*third][0]) == 1) {
       return {{*third}, charges[*third][0] * Matrix3d::Identity()};
@@ -56,8 +56,9 @@ Basis choose_basis(std::span<const double> means, std::span<const Vector3d> char
       for (auto first = order.begin(); first != second; ++first) {
         Matrix3d columns;
         columns << charges[*first], charges[*second], charges[*third];
-        if (std::abs(columns.determinant()) == 1)
+        if (std::abs(columns.determinant()) == 1) {
           return {{*first, *second, *third}, columns.inverse()};
+        }
       }
     }
   }
@@ -76,8 +77,9 @@ std::vector<std::int64_t> draw_counts(std::span<const double> means,
                                       std::span<const Charges> charges, const Charges& total,
                                       Conservation conservation, Random& random) {
   const auto conserved = [&](const Charges& q) -> Vector3d {
-    if (conservation == Conservation::all)
+    if (conservation == Conservation::all) {
       return Vector3d(q.baryon_number, q.charge, q.strangeness);
+    }
     return Vector3d(conservation == Conservation::none ? 0 : q.baryon_number, 0, 0);
   };
   std::vector<Vector3d> carried;

@@ -163,8 +163,9 @@ GasSolution ResonanceGas::iterate(GasState state, double energy_density,
     for (int a = 0; a < 4; ++a) {
       missing[a] -= (gas.density * (a < 3 ? carried[a] : View(gas.mean_energy.data()))).sum();
       const Groups weighted = gas.susceptibility * carried[a];
-      for (int b = 0; b <= a; ++b)
+      for (int b = 0; b <= a; ++b) {
         covariance(a, b) = covariance(b, a) = (weighted * carried[b]).sum();
+      }
     }
     covariance(3, 3) += (gas.susceptibility * gas.added_variance).sum();
     // A charge that next to nothing carries, such as strangeness in the cold, is left as it is.

@@ -90,18 +90,30 @@ Particles Sampler::sample(int test_particles, Conservation conservation, Random&
 
   Particles hadrons;
   hadrons.reserve(sum(counts) + test_particles * surface_.spectators.size());
+  if (sources_.empty() && sum(counts) > 0) {
+    throw std::invalid_argument("an empty surface cannot emit any charge");
+  }
+  // Each search has a loop of its own, so that the processor overlaps those of several hadrons.
+  std::vector<const Source*> sources;
+  std::vector<const SurfaceElement*> elements;
   for (std::size_t g = 0; g < counts.size(); ++g) {
-    for (std::int64_t k = 0; k < counts[g]; ++k) {
-      if (sources_.empty()) throw std::invalid_argument("an empty surface cannot emit any charge");
-      const double& drawn = draw_item(yield_sums_[g], std::identity(), random);
-      const Source& source = sources_[&drawn - yield_sums_[g].data()];
-      const int element = draw_item(source.members, &Source::Member::volume_sum, random).element;
-      hadrons.push_back(
-          emit(gas_.groups()[g], source.gas.state, surface_.elements[element], random));
+    sources.resize(counts[g]);
+    elements.clear();
+    for (const Source*& source : sources) {
+      source =
+          &sources_[&draw_item(yield_sums_[g], std::identity(), random) - yield_sums_[g].data()];
+    }
+    for (const Source* source : sources) {
+      const auto& member = draw_item(source->members, &Source::Member::volume_sum, random);
+      elements.push_back(&surface_.elements[member.element]);
+    }
+    for (std::size_t k = 0; k < sources.size(); ++k) {
+      hadrons.push_back(emit(gas_.groups()[g], sources[k]->gas.state, *elements[k], random));
     }
   }
-  for (const Particle& spectator : surface_.spectators)
+  for (const Particle& spectator : surface_.spectators) {
     hadrons.insert(hadrons.end(), test_particles, spectator);
+  }
   return hadrons;
 }
 

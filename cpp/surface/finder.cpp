@@ -81,7 +81,7 @@ bool SurfaceFinder::add(Frame frame) {
   if (dense.grown(1).overlap(frame.cells) != dense.grown(1)) return false;
 
   const CellBox region = dense.hull(previous_dense_).grown(1);
-  if (frame.time > 0 && region.size() > 0) {
+  if (frame.time > 0 && !region.empty()) {
     cover(previous_, region);
     cover(frame, region);
     cut_between(previous_, frame, region);

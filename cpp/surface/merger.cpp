@@ -23,18 +23,20 @@ Merger::Merger(double spacing, double size)
 void Merger::add(const Index& cell, const Piece& piece) {
   const double volume = dot(piece.velocity, piece.normal);
   unsigned doublings = 0;
-  for (const double thin : thin_energies)
+  for (const double thin : thin_energies) {
     doublings += merging_ && piece.energy_density < thin ? 1 : 0;
+  }
+  const auto scale = static_cast<int>(1U << doublings);
   Index patch;
   for (int axis = 0; axis < 3; ++axis) {
-    patch[axis] = floor_divide(cell[axis], patch_shape_[axis] << doublings);
+    patch[axis] = floor_divide(cell[axis], patch_shape_[axis] * scale);
   }
   const std::uint64_t key = key_of(patch) << 3U | doublings << 1U | (volume < 0 ? 1U : 0U);
   if (sums_.empty() || key != last_key_) {
     last_key_ = key;
     last_slot_ = slots_.try_emplace(key, sums_.size()).first->second;
     if (last_slot_ == sums_.size()) {
-      sums_.emplace_back().size = (patch_shape_[0] << doublings) * spacing_;
+      sums_.emplace_back().size = patch_shape_[0] * scale * spacing_;
     }
   }
   Sums& sums = sums_[last_slot_];

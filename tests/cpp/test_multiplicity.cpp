@@ -32,8 +32,9 @@ int main() {
   constexpr int draws = 100'000;
   Random random(Hash().add(1));
   std::map<std::vector<std::int64_t>, int> seen;
-  for (int i = 0; i < draws; ++i)
+  for (int i = 0; i < draws; ++i) {
     ++seen[draw_counts(means, charges, total, Conservation::all, random)];
+  }
   for (const auto& entry : seen) check.that(weights.contains(entry.first), "the totals are exact");
   for (const auto& [counts, weight] : weights) {
     const double expected = draws * weight / norm;
