@@ -23,6 +23,14 @@ Array<T> to_array(const std::vector<T>& values) {
   return Array<T>(static_cast<py::ssize_t>(values.size()), values.data());
 }
 
+/// Hands the memory over instead of copying it.
+template <class T>
+Array<T> to_array(std::vector<T>&& values) {
+  auto* const owned = new std::vector<T>(std::move(values));
+  const py::capsule owner(owned, [](void* memory) { delete static_cast<std::vector<T>*>(memory); });
+  return Array<T>(static_cast<py::ssize_t>(owned->size()), owned->data(), owner);
+}
+
 template <class T>
 std::span<const T> to_span(const Array<T>& values) {
   return {values.data(), static_cast<std::size_t>(values.size())};

@@ -19,7 +19,9 @@ const Item& draw_item(const std::vector<Item>& items, auto&& running_sum, Random
   const double target = random.uniform() * std::invoke(running_sum, items.back());
   const Item* first = items.data();
   for (std::size_t length = items.size(); length > 1; length -= length / 2) {
-    first += (std::invoke(running_sum, first[length / 2 - 1]) <= target) * (length / 2);
+    const auto beyond =
+        static_cast<std::size_t>(std::invoke(running_sum, first[length / 2 - 1]) <= target);
+    first += (length / 2) & -beyond;
   }
   return *first;
 }

@@ -11,6 +11,8 @@ namespace spinodal {
 namespace {
 
 constexpr double log_energy_step = 0.15, log_heat_step = 0.05;
+/// Thinner matter, in GeV/fm³, holds few hadrons but spans many decades.
+constexpr double thin_energy = 0.02, thin_log_energy_step = 0.7;
 /// Matter with more energy per baryon, in GeV, counts as free of baryons.
 constexpr double max_heat = 400;
 
@@ -22,7 +24,8 @@ std::uint64_t kind_of(const SurfaceElement& element) {
   const auto bin = [](double logarithm, double step) {
     return static_cast<int>(std::floor(logarithm / step));
   };
-  const int energy = bin(std::log(element.energy_density), log_energy_step);
+  const double log_energy = std::log(element.energy_density / thin_energy);
+  const int energy = bin(log_energy, log_energy < 0 ? thin_log_energy_step : log_energy_step);
   if (!is_baryonic(element)) return key_of({energy, 0, 0});
   return key_of({energy, bin(log_heat(element.energy_density, element.density), log_heat_step),
                  element.density > 0 ? 1 : -1});

@@ -7,8 +7,9 @@
 
 namespace spinodal {
 
-/// Elements whose matter is so alike that one gas serves them: within 16% in energy density, and 5%
-/// in the energy per baryon above the nucleon's mass. The gas has their summed energy and charges.
+/// Elements whose matter is so alike that one gas serves them: within 16% in energy density (a
+/// factor of two if it is very thin), and 5% in the energy per baryon above the nucleon's mass. The
+/// gas has their summed energy and charges.
 struct Source {
   struct Member {
     /// Its position among the surface's elements.
