@@ -1,4 +1,5 @@
 PYTHON ?= python3
+EXTRAS ?= test
 VENV := .venv
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 export PIP_CONSTRAINT := $(PIP_CONSTRAINT) constraints.txt
@@ -47,7 +48,7 @@ EDITABLE = $(VENV)/bin/pip install --quiet --no-build-isolation \
 
 build/installed: $(VENV)/tools CMakeLists.txt $(BUILD_INPUTS)
 	@echo "Compiling spinodal and installing what it needs; the first time takes about two minutes."
-	$(EDITABLE) '.[test]'
+	$(EDITABLE) '.[$(EXTRAS)]'
 	touch $@
 
 $(VENV)/linters: $(VENV)/tools | build

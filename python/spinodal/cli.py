@@ -162,8 +162,12 @@ def _fill(out: Path, add_events: Callable[..., "Run"]) -> "Run":
     from spinodal.runs.summary import summary
 
     start = time.monotonic()
-    with progress_bar("initial states") as progress:
-        stored = add_events(progress=progress)
+    try:
+        with progress_bar("initial states") as progress:
+            stored = add_events(progress=progress)
+    except KeyboardInterrupt:
+        print("Stopped. Repeating the command resumes the run.", file=sys.stderr)
+        raise
     Console().print(summary(stored))
     states = "1 initial state" if len(stored) == 1 else f"{len(stored)} initial states"
     print(f"{out} holds {states}, after {time.monotonic() - start:.1f} s.")

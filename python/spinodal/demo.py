@@ -47,6 +47,6 @@ def draw(run: Run, path: Path) -> None:
         panel.set_xlabel("x (fm)")
     maps.colorbar(mesh, ax=panels, label="highest baryon density along the beam (ρ/ρs)")
     moments.set(xlabel="t (fm/c)", ylabel="clumping, M₇(t)/M₇(0)")
-    moments.legend(frameon=False)
+    moments.legend(frameon=False, ncols=2, fontsize="small", loc=(-0.1, 1.02))
     spectra.set(xlabel="rapidity", ylabel="final baryons, dN/dy", xlim=(-2, 2))
     figure.savefig(path, dpi=110)
