@@ -49,7 +49,7 @@ def cases() -> None:
 
 
 def machine(events: int) -> None:
-    """Print start-up times, the gain from a second core, and a worker's memory."""
+    """Print start-up times and the gain from a second core."""
     heading("what", "measured")
     row(
         "`spinodal --help`",
@@ -67,9 +67,13 @@ def machine(events: int) -> None:
     one, two = (wall_seconds(partial(spinodal.evolve, fluid, model, threads=n), 2) for n in (1, 2))
     row("two cores against one, one event at dx = 0.1 fm", f"{one / two:.2f} times")
 
+
+def memory() -> None:
+    """Print how a worker's memory grows with its number of initial states."""
+    heading("what", "measured")
     carbon = {"projectile": "C", "target": "C", "eos": "spinodal", "test_particles": 1}
     for name, settings, counts in (
-        ("Pb+Pb", {}, (events, 4 * events)),
+        ("Pb+Pb", {}, (20, 100)),
         ("C+C", carbon, (2000, 10_000)),
     ):
         peaks = ", ".join(f"{_worker_megabytes(settings, n):.0f} MB after {n}" for n in counts)

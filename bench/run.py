@@ -3,7 +3,7 @@
 import argparse
 import os
 
-PARTS = ["event", "peers", "machine", "cases"]
+PARTS = ["event", "peers", "machine", "memory", "cases"]
 
 
 def main() -> None:
@@ -27,6 +27,8 @@ def main() -> None:
         stages.against_peers(arguments.athena, arguments.cornelius)
     if "machine" in parts:
         interfaces.machine(arguments.events)
+    if "memory" in parts:
+        interfaces.memory()
     if "cases" in parts:
         interfaces.cases()
 

@@ -13,11 +13,9 @@ namespace {
 /// The mean number of new mesons beyond the first, per GeV above the ground states' masses.
 constexpr double mesons_per_energy = 0.35;
 /// The root mean square of a hadron's transverse momentum, before recoil is shared out.
-constexpr double transverse_momentum = 0.6;
-/// How far new mesons reach in rapidity, where the leading hadrons are at ±1.
-constexpr double meson_rapidity_reach = 1.6;
+constexpr double transverse_momentum = 0.55;
 /// Proper time, in fm/c.
-constexpr double formation_time = 0.5;
+constexpr double formation_time = 0.3;
 /// The valence quarks that a leading hadron keeps: two of three, or one of two.
 constexpr double leading_baryon_share = 2.0 / 3;
 constexpr double leading_meson_share = 0.5;
@@ -139,7 +137,7 @@ bool MultipleProduction::produce(int first, int second, double sqrt_s, Hadrons& 
     }
     draw_transverse_momenta(products, random);
     for (std::size_t i = 2; i < products.size(); ++i) {
-      rapidities[i] = random.uniform(-meson_rapidity_reach, meson_rapidity_reach);
+      rapidities[i] = random.uniform(-1, 1);
     }
     if (stretch_along_z(sqrt_s, rapidities, products)) return true;
   }

@@ -51,7 +51,7 @@ def figure_of(plot: Plot) -> Figure:
             axes.errorbar(curve.x, curve.y, curve.error, fmt="o", markersize=3.5, label=curve.label)
     axes.set(xlabel=plot.x_label, ylabel=plot.y_label)
     axes.set(**{f"{axis}scale": "log" for axis in plot.log})
-    figure.legend(loc="outside upper center", ncols=3, frameon=False, fontsize="small")
+    figure.legend(loc="outside upper center", ncols=2, frameon=False, fontsize="small")
     return figure
 
 
