@@ -202,10 +202,7 @@ def adaptive_grid(ensemble: Ensemble) -> Findings:
     for uniform, default, shifted in ensemble.rows(observe).transpose(1, 2, 3, 0):
         for values, reference in (default, uniform), (shifted, default):
             clumping, baryons = np.log(values / reference)
-            scatter = estimate(
-                np.transpose([values[1] - reference[1], reference[1]]),
-                lambda pairs: np.divide(*pairs.std(axis=0)),
-            )
+            scatter = estimate((values[1] - reference[1]) / reference[1].std(), np.std)
             found = estimate(clumping), estimate(clumping, np.std), estimate(baryons), scatter
             columns.append([value.percent() for value in found])
     names = [
