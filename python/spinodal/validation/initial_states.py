@@ -112,10 +112,17 @@ def measure(
 def gaps(ours: dict[str, Estimate], theirs: dict[str, Estimate]) -> dict[str, Estimate]:
     """Return our relative excess in each of their quantities, but the difference in spectators."""
     found = {name: ours[name].excess_over(theirs[name]) for name in theirs}
-    own, other = ours["spectators"], theirs["spectators"]
-    return found | {
-        "spectators": Estimate(own.value - other.value, np.hypot(own.error, other.error))
-    }
+    found["spectators"] = _difference(ours["spectators"], theirs["spectators"])
+    if "clumping" in theirs:
+        # With errors this large, that of a ratio would depend on which of the two is on top.
+        found["clumping"] = _difference(
+            ours["clumping"], theirs["clumping"], theirs["clumping"].value
+        )
+    return found
+
+
+def _difference(own: Estimate, other: Estimate, unit: float = 1) -> Estimate:
+    return Estimate((own.value - other.value) / unit, np.hypot(own.error, other.error) / unit)
 
 
 def _require(result: Result, where: str, found: dict[str, Estimate]) -> None:
