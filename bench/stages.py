@@ -124,8 +124,8 @@ def whole_event(events: int) -> None:
         total = cpu_seconds(lambda: spinodal.generate(folder, {"events": events}, workers=1))
 
     heading("one evolved event", "CPU time (ms)")
-    spent["the file, and what is left"] = total - sum(spent.values())
-    for name, seconds in (*spent.items(), ("**a run, with its tables**", total)):
+    spent["these stages together"] = sum(spent.values())
+    for name, seconds in (*spent.items(), ("**a separate run, with its tables and files**", total)):
         row(name, f"{1000 * seconds / events / len(models):.0f}")
 
 

@@ -56,16 +56,26 @@ template <class Real>
 Grid<Real>::Grid(const Lattice& lattice, int threads)
     : lattice_(lattice), threads_(threads), vacuum_(allocate()) {}
 
+// The system clears a page when it is first touched. That is slow enough to share among threads.
 template <class Real>
-Block<Real>* Grid<Real>::allocate() {
-  if (spare_.empty()) {
-    require_grid_memory((chunks_.size() + 1.0) * huge_page_bytes, lattice_.spacing,
-                        "the growing grid");
+void Grid<Real>::add_chunks() {
+  const std::size_t known = chunks_.size();
+  const std::size_t count = threads_ == 1 ? 1 : std::min<std::size_t>(known / 4 + 1, 4 * threads_);
+  require_grid_memory(1.0 * (known + count) * huge_page_bytes, lattice_.spacing,
+                      "the growing grid");
+  for (std::size_t k = 0; k < count; ++k) {
     void* const chunk = chunks_.emplace_back(allocate_huge_pages(huge_page_bytes)).get();
     for (std::size_t i = huge_page_bytes / sizeof(Block<Real>); i-- > 0;) {
       spare_.push_back(static_cast<Block<Real>*>(chunk) + i);
     }
   }
+  parallel_for(count, threads_, 1,
+               [&](std::size_t k) { *static_cast<char*>(chunks_[known + k].get()) = 0; });
+}
+
+template <class Real>
+Block<Real>* Grid<Real>::allocate() {
+  if (spare_.empty()) add_chunks();
   auto* const block = new (spare_.back()) Block<Real>;
   spare_.pop_back();
   return block;

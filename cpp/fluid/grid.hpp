@@ -46,6 +46,7 @@ class Grid {
     void operator()(void* memory) const { std::free(memory); }
   };
 
+  void add_chunks();
   Block<Real>* allocate();
 
   Lattice lattice_;
