@@ -1,4 +1,4 @@
-"""Print the tables of docs/performance.md. It needs two idle cores and about ten minutes."""
+"""Print the tables of docs/performance.md. It needs two idle cores and a quarter of an hour."""
 
 import argparse
 import os
