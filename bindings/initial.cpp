@@ -1,5 +1,5 @@
 #include "bindings.hpp"
-#include "event/settings.hpp"
+#include "event/simulator.hpp"
 #include "initial/cascade.hpp"
 
 namespace spinodal::bindings {
@@ -11,9 +11,7 @@ void bind_initial(py::module_& module) {
         InitialState state;
         {
           const py::gil_scoped_release release;
-          const double elab = settings.elab.front();
-          Random random(settings.stream(elab, event, "initial"));
-          state = cascade.run(settings.collision(elab), random);
+          state = cascade_state(cascade, settings, settings.elab.front(), event);
         }
         return py::make_tuple(to_array(state.particles), state.impact_parameter);
       });

@@ -3,6 +3,7 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "common/constants.hpp"
 #include "event/setting_rules.hpp"
 
 namespace spinodal {

@@ -61,6 +61,12 @@ double ball(double radius) { return 4 * std::numbers::pi / 3 * cube(radius); }
 
 }  // namespace
 
+InitialState cascade_state(const Cascade& cascade, const Settings& settings, double elab,
+                           std::int64_t event) {
+  Random random(settings.stream(elab, event, "initial"));
+  return cascade.run(settings.collision(elab), random);
+}
+
 Simulator::Simulator(Settings settings)
     : settings_(std::move(settings)), cascade_(hadrons_), gas_(hadrons_) {
   for (const std::string& name : settings_.eos) eos_.emplace(name, EquationOfState::named(name));
@@ -73,8 +79,7 @@ std::string Simulator::eos_checksums() const {
 }
 
 InitialState Simulator::initial_state(double elab, std::int64_t event) const {
-  Random random(settings_.stream(elab, event, "initial"));
-  return cascade_.run(settings_.collision(elab), random);
+  return cascade_state(cascade_, settings_, elab, event);
 }
 
 void Simulator::run(const InitialState& start, double elab, std::int64_t event, int threads,

@@ -14,6 +14,10 @@ namespace spinodal {
 /// When the density image is taken, in fm/c.
 inline constexpr double image_time = 3;
 
+/// What the built-in cascade gives for an event of a run.
+InitialState cascade_state(const Cascade& cascade, const Settings& settings, double elab,
+                           std::int64_t event);
+
 /// Runs the stages of an event in their order. Its tables take half a second to build, and then
 /// serve any number of events and threads.
 class Simulator {

@@ -62,7 +62,7 @@ class AdaptiveSolver final : public Solver {
     coarse.list_evolved();
 
     // Blocks that the fluid has start from its own fine cells.
-    Blocks added = add_wanted_blocks();
+    const Blocks added = add_wanted_blocks();
     for (const Fluid::Patch& patch : fluid.patches) {
       if (Block<Real>* block = fine_.grid().find(patch.position)) {
         std::ranges::copy(patch.fields.values, block->conserved.values);
@@ -111,7 +111,7 @@ class AdaptiveSolver final : public Solver {
     sort_unique(changed);
     coarse_.recover(changed);
     coarse_.add_gradient_pressure(0);
-    add_wanted_blocks();
+    fine_.recover(add_wanted_blocks());
   }
 
   [[nodiscard]] SolverCounts counts() const override {
@@ -213,21 +213,23 @@ class AdaptiveSolver final : public Solver {
     sort_unique(wanted_);
   }
 
+  /// Returns the new blocks, which hold only their conserved fields.
   Blocks add_wanted_blocks() {
     find_wanted_blocks();
     Blocks added;
     for (const Index& position : wanted_) {
       Block<Real>& block = fine_.grid().at(position);
       if (block.role == BlockRole::evolved) continue;
-      std::copy_n(refined(cells_of_block(position), frame_fields::conserved)[0],
-                  conserved::count * block_cells, block.conserved.values);
       fine_.grid().set_role(block, BlockRole::evolved);
       Block<Real>& parent = parent_of(position);
       parent.covered[octant(position)] = true;
       coarse_.grid().set_role(parent, BlockRole::evolved);
       added.push_back(&block);
     }
-    fine_.recover(added);
+    parallel_for(added.size(), fine_.grid().threads(), 4, [&](std::size_t i) {
+      std::copy_n(refined(cells_of_block(added[i]->position), frame_fields::conserved)[0],
+                  conserved::count * block_cells, added[i]->conserved.values);
+    });
     fine_.grid().list_evolved();
     coarse_.grid().list_evolved();
     return added;

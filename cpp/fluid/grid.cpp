@@ -1,7 +1,9 @@
 #include "fluid/grid.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <new>
+#include <utility>
 
 #include "common/memory.hpp"
 #include "common/parallel.hpp"
@@ -102,6 +104,8 @@ template <class Real>
 void Grid<Real>::set_role(Block<Real>& block, BlockRole role) {
   const bool was_awake = block.role != BlockRole::dormant;
   const bool awake = role != BlockRole::dormant;
+  if (role == BlockRole::evolved && block.role != role) unlisted_.push_back(&block);
+  list_is_stale_ |= (role == BlockRole::evolved) != (block.role == BlockRole::evolved);
   block.role = role;
   for (int face = 0; awake != was_awake && face < 6; ++face) {
     Block<Real>* const other = find(across(block.position, face));
@@ -115,6 +119,7 @@ void Grid<Real>::set_role(Block<Real>& block, BlockRole role) {
 
 template <class Real>
 void Grid<Real>::remove_dormant() {
+  list_evolved();
   std::erase_if(blocks_, [&](Block<Real>* block) {
     if (block->role != BlockRole::dormant) return false;
     by_position_.erase(key_of(block->position));
@@ -125,17 +130,21 @@ void Grid<Real>::remove_dormant() {
 
 template <class Real>
 void Grid<Real>::list_evolved() {
-  std::vector<std::pair<Index, Block<Real>*>> places;
-  for (Block<Real>* block : blocks_) {
+  if (!std::exchange(list_is_stale_, false)) return;
+  const auto place = [](const Block<Real>* block) {
     const auto [x, y, z] = block->position;
-    if (block->role == BlockRole::evolved) places.push_back({{z, y, x}, block});
-  }
-  std::ranges::sort(places);
+    return Index{z, y, x};
+  };
+  std::ranges::sort(unlisted_, {}, place);
+  std::vector<Block<Real>*> candidates;
+  std::ranges::merge(evolved_, unlisted_, std::back_inserter(candidates), {}, place, place);
+  unlisted_.clear();
   evolved_.clear();
-  for (Block<Real>* block : blocks_) block->next = block;
-  for (const auto& [place, block] : places) {
+  for (Block<Real>* block : candidates) {
+    block->next = block;
+    if (block->role != BlockRole::evolved) continue;
     if (!evolved_.empty()) evolved_.back()->next = block;
-    block->next = evolved_.emplace_back(block);
+    if (evolved_.empty() || evolved_.back() != block) evolved_.push_back(block);
   }
 }
 
@@ -143,16 +152,14 @@ template <class Real>
 void Grid<Real>::grow(double threshold) {
   constexpr std::array pressed{presses_on<0, Real>, presses_on<1, Real>, presses_on<2, Real>,
                                presses_on<3, Real>, presses_on<4, Real>, presses_on<5, Real>};
-  bool grown = false;
   for (const Block<Real>* block : evolved_) {
     for (int face = 0; face < 6; ++face) {
       if (!block->open[face] && pressed[face](*block, threshold)) {
         set_role(at(across(block->position, face)), BlockRole::evolved);
-        grown = true;
       }
     }
   }
-  if (grown) list_evolved();
+  list_evolved();
 }
 
 template <class Real>

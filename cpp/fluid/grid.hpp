@@ -56,6 +56,9 @@ class Grid {
   const Block<Real>* vacuum_;
   std::unordered_map<std::uint64_t, Block<Real>*> by_position_;
   std::vector<Block<Real>*> blocks_, evolved_;
+  /// The blocks that have become evolved since the last list.
+  std::vector<Block<Real>*> unlisted_;
+  bool list_is_stale_ = false;
 };
 
 }  // namespace spinodal

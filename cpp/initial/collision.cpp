@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "common/constants.hpp"
+
 namespace spinodal {
 namespace {
 

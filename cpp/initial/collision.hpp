@@ -4,9 +4,6 @@
 
 namespace spinodal {
 
-/// The mean of the proton's and the neutron's mass, which turns energies per nucleon into speeds.
-inline constexpr double mean_nucleon_mass = 0.938919;
-
 struct Nucleus {
   int mass_number = 208;
   int charge = 82;

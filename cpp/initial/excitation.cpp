@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/constants.hpp"
 #include "initial/choice.hpp"
 #include "initial/collision.hpp"
 #include "initial/kinematics.hpp"

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "common/constants.hpp"
 #include "initial/collision.hpp"
 
 namespace spinodal::initial {

@@ -5,13 +5,14 @@
 #include <cmath>
 #include <numbers>
 
+#include "common/constants.hpp"
 #include "common/numerics.hpp"
 #include "sampler/momentum.hpp"
 
 namespace spinodal {
 namespace {
 
-constexpr double pion_mass = 0.138, nucleon_mass = 0.939;
+constexpr double pion_mass = 0.138;
 
 /// The Gauss-Laguerre rule for ∫ √x e^(-x) f(x) dx, up to a constant factor.
 constexpr std::array<QuadratureNode, 4> laguerre{{{0.5235260767, 0.4530087466},
@@ -39,8 +40,8 @@ std::array<Shell, laguerre.size()> shells_of(double mass, double temperature) {
 
 /// The rapidity of the nucleon in the rest frame of a baryon that emits one pion.
 double recoil_rapidity(double mass) {
-  const double energy = (square(mass) + square(nucleon_mass) - square(pion_mass)) / (2 * mass);
-  return mass > nucleon_mass + pion_mass ? std::acosh(energy / nucleon_mass) : 0;
+  const double energy = (square(mass) + square(mean_nucleon_mass) - square(pion_mass)) / (2 * mass);
+  return mass > mean_nucleon_mass + pion_mass ? std::acosh(energy / mean_nucleon_mass) : 0;
 }
 
 struct Lump {
@@ -57,7 +58,7 @@ std::array<Lump, lump_kinds> lumps_of(const ResonanceGas& gas, const GasSolution
     const HadronGroup& group = gas.groups()[g];
     const int baryon_number = group.charges().baryon_number;
     const bool lightest =
-        group.threshold() < (baryon_number == 0 ? 2 * pion_mass : nucleon_mass + 0.01);
+        group.threshold() < (baryon_number == 0 ? 2 * pion_mass : mean_nucleon_mass + 0.01);
     Lump& lump = lumps[(baryon_number == 0 ? pions : nucleons) + (lightest ? 0 : 1)];
     lump.density += solution.density[g];
     lump.baryon_density += baryon_number * solution.density[g];

@@ -6,6 +6,7 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "common/constants.hpp"
 #include "common/numerics.hpp"
 #include "initial/collision.hpp"
 
@@ -15,8 +16,6 @@ namespace {
 using Groups = Eigen::Array<double, max_groups, 1>;
 using GroupFloats = Eigen::Array<float, max_groups, 1>;
 using View = Eigen::Map<const Groups>;
-
-constexpr double nucleon_mass = 0.939;
 
 /// An axis of the table of guesses.
 struct Axis {
@@ -35,7 +34,8 @@ constexpr double heat_offset = 0.002;
 }  // namespace
 
 double log_heat(double energy_density, double density) {
-  return std::log(std::max(energy_density / std::abs(density) - nucleon_mass, 0.0) + heat_offset);
+  return std::log(std::max(energy_density / std::abs(density) - mean_nucleon_mass, 0.0) +
+                  heat_offset);
 }
 
 /// GasMoments for all groups, with energies that include the threshold.
@@ -72,11 +72,11 @@ ResonanceGas::ResonanceGas(const HadronTable& table)
     GasState state{.temperature = 0.15};
     for (int j = heat_axis.intervals; j >= 0; --j) {
       const double density =
-          energy_density / (std::exp(heat_axis.at(j)) - heat_offset + nucleon_mass);
+          energy_density / (std::exp(heat_axis.at(j)) - heat_offset + mean_nucleon_mass);
       state = iterate(state, energy_density, {density, density * lead.charge / lead.mass_number, 0})
                   .state;
       guesses_[i * (heat_axis.intervals + 1) + j] = {
-          std::log(state.temperature), state.alpha[0] - nucleon_mass / state.temperature,
+          std::log(state.temperature), state.alpha[0] - mean_nucleon_mass / state.temperature,
           state.alpha[1], state.alpha[2]};
     }
   }
@@ -136,7 +136,7 @@ GasState ResonanceGas::guess(double energy_density, double density) const {
   const double temperature = std::max(std::exp(mean[0]), gas_temperature::lowest);
   const double sign = density < 0 ? -1 : 1;
   return {temperature,
-          {sign * (mean[1] + nucleon_mass / temperature), sign * mean[2], sign * mean[3]}};
+          {sign * (mean[1] + mean_nucleon_mass / temperature), sign * mean[2], sign * mean[3]}};
 }
 
 GasSolution ResonanceGas::solve(double energy_density, const std::array<double, 3>& charges) const {
