@@ -5,9 +5,11 @@ import pytest
 from typer.testing import CliRunner
 
 from spinodal.cli import app
+from spinodal.estimate import Estimate
+from spinodal.plots import Curve, Plot
 from spinodal.validation import CHECKS, report
-from spinodal.validation.ensemble import Estimate, estimate
-from spinodal.validation.result import Curve, Plot, Result
+from spinodal.validation.ensemble import estimate
+from spinodal.validation.result import Result
 
 
 @pytest.mark.parametrize("title", CHECKS)

@@ -7,9 +7,9 @@ from pathlib import Path
 from spinodal.fluid import usable_cores
 from spinodal.measurements import clumping, final_state, initial_state
 from spinodal.measurements.findings import Findings
+from spinodal.plots import figure_of
 from spinodal.progress import progress_bar
 from spinodal.validation.ensemble import Ensemble
-from spinodal.validation.report import figure_of
 
 #: Each one's function, its usual number of events, and how many ensembles it goes through.
 MEASUREMENTS: dict[str, tuple[Callable[[Ensemble], Findings], int, int]] = {

@@ -10,11 +10,12 @@ from spinodal.decays import decay
 from spinodal.fluid import Fluid, evolve
 from spinodal.measurements.findings import Findings
 from spinodal.particles import Particles
+from spinodal.plots import Curve, Plot
 from spinodal.sampling import sample
 from spinodal.settings import checked
 from spinodal.surface import Surface
 from spinodal.validation.ensemble import Ensemble, estimate
-from spinodal.validation.result import Curve, Floats, Plot
+from spinodal.validation.result import Floats
 
 ENERGIES = [2.0, 4.0, 6.0, 8.0]
 

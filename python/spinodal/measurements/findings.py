@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from spinodal.validation.result import Plot
+from spinodal.plots import Plot
 
 
 @dataclass

@@ -5,8 +5,9 @@ import numpy as np
 from spinodal import eos, initial, sampling
 from spinodal.features import RAPIDITY_EDGES
 from spinodal.fluid import Fluid, History, evolve, instruction_sets
+from spinodal.plots import Curve, Plot
 from spinodal.validation.exact_flows import centres
-from spinodal.validation.result import Curve, Plot, Result
+from spinodal.validation.result import Result
 
 MIDRAPIDITY = abs(RAPIDITY_EDGES[1:] + RAPIDITY_EDGES[:-1]) / 2 < 0.5
 

@@ -8,8 +8,9 @@ from scipy import optimize
 
 from spinodal import eos
 from spinodal.fluid import Fluid, evolve
+from spinodal.plots import Curve, Plot
 from spinodal.snapshot import Snapshot
-from spinodal.validation.result import Curve, Floats, Plot, Result
+from spinodal.validation.result import Floats, Result
 
 _SOUND = 1 / np.sqrt(3)
 

@@ -7,7 +7,8 @@ from scipy import optimize
 
 from spinodal import _core, eos, settings
 from spinodal.fluid import Fluid, evolve
-from spinodal.validation.result import Curve, Floats, Plot, Result
+from spinodal.plots import Curve, Plot
+from spinodal.validation.result import Floats, Result
 
 DENSITY = 6 * _core.saturation_density
 ENERGY = 10 * _core.saturation_energy_density

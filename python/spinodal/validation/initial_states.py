@@ -6,11 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from spinodal import eos, initial
+from spinodal.estimate import Estimate
 from spinodal.fluid import Fluid, evolve
 from spinodal.initial import observables
 from spinodal.particles import Particles
-from spinodal.validation.ensemble import Ensemble, Estimate, estimate
-from spinodal.validation.result import Curve, Plot, Result
+from spinodal.plots import Curve, Plot
+from spinodal.validation.ensemble import Ensemble, estimate
+from spinodal.validation.result import Result
 
 COLUMNS = [
     *["spectators", "rms_x", "rms_z", "rms_pz", "rms_pt", "z_pz"],

@@ -4,7 +4,8 @@ import numpy as np
 from scipy import optimize
 
 from spinodal import _core, eos
-from spinodal.validation.result import Curve, Plot, Result
+from spinodal.plots import Curve, Plot
+from spinodal.validation.result import Result
 
 _RHO_S = _core.saturation_density
 

@@ -9,10 +9,9 @@ from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import quote
 
-from matplotlib.figure import Figure
-
+from spinodal.plots import Plot, figure_of
 from spinodal.validation import CHECKS
-from spinodal.validation.result import Plot, Result
+from spinodal.validation.result import Result
 
 _STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; max-width: 1100px; margin: 2em auto; padding: 0 1em }
@@ -38,21 +37,6 @@ def validate(out: Path, quick: bool = False, log: Callable[[str], None] = print)
             log(f"{'':10}{failure.label} is {failure.value:.3g}, not {failure.allowed}")
     (out / "index.html").write_text(_page(results), encoding="utf-8")
     return not any(result.failures for result in results.values())
-
-
-def figure_of(plot: Plot) -> Figure:
-    """Draw measured points over their reference lines."""
-    figure = Figure(figsize=(5.6, 4.2), layout="constrained")
-    axes = figure.subplots()
-    for curve in plot.curves:
-        if curve.reference:
-            axes.plot(curve.x, curve.y, color="0.25", linewidth=1, label=curve.label, zorder=3)
-        else:
-            axes.errorbar(curve.x, curve.y, curve.error, fmt="o", markersize=3.5, label=curve.label)
-    axes.set(xlabel=plot.x_label, ylabel=plot.y_label)
-    axes.set(**{f"{axis}scale": "log" for axis in plot.log})
-    figure.legend(loc="outside upper center", ncols=2, frameon=False, fontsize="small")
-    return figure
 
 
 def _verdict(result: Result) -> str:

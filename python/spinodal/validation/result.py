@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import stats
 
+from spinodal.plots import Curve, Plot
+
 Floats = NDArray[np.float64]
 
 #: A statistical test fails below this p-value. With some sixty of them, a sound build on another
@@ -35,27 +37,6 @@ class Criterion:
         if np.isinf(self.high):
             return f"at least {self.low:.3g}"
         return f"{self.low:.3g} to {self.high:.3g}"
-
-
-@dataclass(frozen=True, eq=False)
-class Curve:
-    """Measured points, or a reference line."""
-
-    label: str
-    x: ArrayLike
-    y: ArrayLike
-    error: ArrayLike | None = None
-    reference: bool = False
-
-
-@dataclass(eq=False)
-class Plot:
-    """Curves over common axes. `log` names the logarithmic ones: "x", "y" or "xy"."""
-
-    x_label: str
-    y_label: str
-    curves: list[Curve] = field(default_factory=list)
-    log: str = ""
 
 
 @dataclass(eq=False)

@@ -5,9 +5,10 @@ from collections.abc import Callable
 import numpy as np
 
 from spinodal import settings
+from spinodal.plots import Curve, Plot
 from spinodal.surface import Surface
 from spinodal.validation.exact_flows import centres
-from spinodal.validation.result import Curve, Floats, Plot, Result
+from spinodal.validation.result import Floats, Result
 
 _LIFETIME = 4.0
 

@@ -1,0 +1,27 @@
+"""A number with its error."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Estimate(NamedTuple):
+    """A value with its standard error."""
+
+    value: float
+    error: float
+
+    def __str__(self) -> str:
+        digits = max(1 - int(np.floor(np.log10(self.error / 0.3))), 0) if self.error > 0 else 2
+        return f"{self.value:.{digits}f} ± {self.error:.{digits}f}"
+
+    def excess_over(self, other: "Estimate") -> "Estimate":
+        """Return this over an independent estimate, less one."""
+        ratio = self.value / other.value
+        return Estimate(
+            ratio - 1, float(np.hypot(self.error, ratio * other.error) / abs(other.value))
+        )
+
+    def percent(self) -> "Estimate":
+        """Return a hundred times this."""
+        return Estimate(100 * self.value, 100 * self.error)

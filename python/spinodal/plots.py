@@ -1,0 +1,144 @@
+"""Figures as data, which is drawn and also written out as numbers."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from spinodal.tables import write_csv
+
+#: For the first and the second equation of state, then for others. Colour-blind eyes tell them
+#: apart.
+COLOURS = ("#c2401f", "#27649e", "#2a9d6f", "#d9a400", "#8e5aa8", "#56b4e9")
+GREY = "#666666"
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """Measured points, or a reference line. `style` is a format of Matplotlib's ``plot``."""
+
+    label: str
+    x: ArrayLike
+    y: ArrayLike
+    error: ArrayLike | None = None
+    reference: bool = False
+    style: str = "o"
+    colour: str | None = None
+
+
+@dataclass(eq=False)
+class Plot:
+    """Curves over common axes. `log` names the logarithmic ones: "x", "y" or "xy"."""
+
+    x_label: str
+    y_label: str
+    curves: list[Curve] = field(default_factory=list)
+    log: str = ""
+    title: str = ""
+
+    def draw(self, axes: Axes) -> None:
+        """Draw the curves. The error of a bare line is a band."""
+        for curve in self.curves:
+            x, y = np.asarray(curve.x), np.asarray(curve.y)
+            if curve.reference:
+                style = "-" if curve.style == "o" else curve.style
+                axes.plot(x, y, style, c=curve.colour or "0.25", lw=1, label=curve.label, zorder=3)
+            elif curve.error is not None and not curve.style.strip("-:"):
+                [line] = axes.plot(x, y, curve.style, c=curve.colour, label=curve.label)
+                error = np.asarray(curve.error)
+                axes.fill_between(x, y - error, y + error, color=line.get_color(), alpha=0.25, lw=0)
+            else:
+                faint = curve.style == "."
+                axes.errorbar(
+                    *(x, y, curve.error),
+                    fmt=curve.style,
+                    color=curve.colour,
+                    markersize=3.5,
+                    linewidth=1.2,
+                    alpha=0.35 if faint else 1,
+                    label=curve.label,
+                )
+        axes.set(xlabel=self.x_label, ylabel=self.y_label, title=self.title)
+        axes.set(**{f"{axis}scale": "log" for axis in self.log})
+
+    def rows(self) -> Iterator[Sequence[object]]:
+        """Yield the curve, x, y and error of each point."""
+        for curve in self.curves:
+            errors = np.broadcast_to(np.asarray(curve.error), np.shape(curve.y))
+            for point in zip(np.ravel(curve.x), np.ravel(curve.y), errors, strict=True):
+                yield curve.label, *point
+
+
+@dataclass(eq=False)
+class Map:
+    """Values over a square of the transverse plane, indexed ``[x, y]``."""
+
+    title: str
+    values: ArrayLike
+    #: Half the square's side, in fm.
+    reach: float
+    #: Pixels to draw a line around.
+    outline: ArrayLike | None = None
+    signed: bool = False
+
+    def draw(self, axes: Axes) -> None:
+        """Draw the values with their colour scale."""
+        values = np.asarray(self.values).T
+        extent = (-self.reach, self.reach, -self.reach, self.reach)
+        top = float(np.abs(values).max()) or 1
+        colours, bottom, line = ("RdBu_r", -top, "black") if self.signed else ("inferno", 0, "cyan")
+        image = axes.imshow(values, colours, vmin=bottom, vmax=top, origin="lower", extent=extent)
+        if self.outline is not None and np.any(self.outline):
+            inside = np.asarray(self.outline, float).T
+            axes.contour(inside, [0.5], colors=line, linewidths=0.7, origin="lower", extent=extent)
+        axes.set(xlabel="x (fm)", ylabel="y (fm)", title=self.title)
+        axes.figure.colorbar(image, ax=axes, shrink=0.85)
+
+    def rows(self) -> Iterator[Sequence[object]]:
+        """Yield a curve for each y."""
+        values = np.asarray(self.values)
+        centres = ((np.arange(len(values)) + 0.5) / len(values) * 2 - 1) * self.reach
+        for (i, j), value in np.ndenumerate(values):
+            yield f"y = {centres[j]:.2f} fm", round(centres[i], 6), value, None
+
+
+Panel = Plot | Map
+
+
+def figure_of(*panels: Panel, columns: int = 2) -> Figure:
+    """Draw panels in rows, under one legend."""
+    columns = min(columns, len(panels))
+    rows = -(-len(panels) // columns)
+    width, height = (5.6, 4.2) if len(panels) == 1 else (4.6, 3.6)
+    # A user's name for an equation of state may hold dollar signs.
+    with rc_context({"text.parse_math": False, "axes.titlesize": "medium"}):
+        figure = Figure(figsize=(width * columns, height * rows), layout="constrained")
+        entries = {}
+        for place, panel in enumerate(panels, 1):
+            axes = figure.add_subplot(rows, columns, place)
+            panel.draw(axes)
+            handles, labels = axes.get_legend_handles_labels()
+            entries |= dict(zip(labels, handles, strict=True))
+        if entries:
+            figure.legend(
+                *(entries.values(), entries.keys()),
+                loc="outside upper center",
+                ncols=2 if columns == 1 else 4,
+                frameon=False,
+                fontsize="small",
+            )
+    return figure
+
+
+def save(stem: Path, panels: Sequence[Panel], columns: int = 2) -> None:
+    """Write a figure as ``stem.png``, and its numbers as ``stem.csv``."""
+    figure_of(*panels, columns=columns).savefig(f"{stem}.png", dpi=130)
+    rows = (
+        (place, panel.title, *row) for place, panel in enumerate(panels, 1) for row in panel.rows()
+    )
+    write_csv(Path(f"{stem}.csv"), ["panel", "title", "curve", "x", "y", "error"], rows)
