@@ -5,9 +5,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from spinodal import eos, features, hadrons, initial, sampling, settings
+    from spinodal import eos, features, formats, hadrons, initial, sampling, settings
     from spinodal.decays import decay
     from spinodal.fluid import Fluid, evolve
+    from spinodal.formats.exporting import export
     from spinodal.particles import Particles
     from spinodal.runs.finish import finish
     from spinodal.runs.generate import generate
@@ -22,8 +23,10 @@ __all__ = [
     "decay",
     "eos",
     "evolve",
+    "export",
     "features",
     "finish",
+    "formats",
     "generate",
     "hadrons",
     "initial",
@@ -45,6 +48,7 @@ _HOMES = {
     "Surface": "surface",
     "decay": "decays",
     "evolve": "fluid",
+    "export": "formats.exporting",
     "finish": "runs.finish",
     "generate": "runs.generate",
     "open_run": "runs.reader",

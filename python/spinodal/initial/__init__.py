@@ -7,11 +7,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spinodal import _core, hadrons
+from spinodal.initial._file import InitialFile
 from spinodal.initial._urqmd import UrqmdError, require_urqmd, run_urqmd
 from spinodal.particles import Particles
 from spinodal.settings import checked
 
-__all__ = ["UrqmdError", "cascade", "require_urqmd", "run_cascade", "run_urqmd", "urqmd"]
+__all__ = [
+    "InitialFile",
+    "UrqmdError",
+    "cascade",
+    "require_urqmd",
+    "run_cascade",
+    "run_urqmd",
+    "urqmd",
+]
 
 
 def cascade(
