@@ -1,5 +1,7 @@
 """Settings are checked by key, and read as people type them."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -28,6 +30,8 @@ def test_the_defaults_are_the_papers():
         ({"events": 1e3}, "events", 1000),
         ({"target": "AU"}, "target", [197, 79]),
         ({"eos": "Maxwell"}, "eos", ["maxwell"]),
+        ({"initial": "UrQMD"}, "initial", "urqmd"),
+        ({"initial": Path("Gone/Au.f14")}, "initial", "Gone/Au.f14"),
         ({"impact_parameter": 7}, "impact_parameter", [7, 7]),
         ({"keep": []}, "keep", []),
     ],
@@ -50,6 +54,7 @@ def test_values_are_resolved(given, key, resolved):
         ({"events": True}, "events"),
         ({"seed": 2**64}, "seed"),
         ({"eos": []}, "eos"),
+        ({"initial": ""}, "initial .* cascade or urqmd or the path of a file"),
         ({"target": [40, 41]}, "target"),
         ({"impact_parameter": [5, 2]}, "impact_parameter"),
         ({"spacing": 0.8, "smearing_width": 0.4}, "smearing_width = 0.4 .* at least the spacing"),
@@ -58,6 +63,13 @@ def test_values_are_resolved(given, key, resolved):
 def test_a_refusal_names_the_key_and_what_it_takes(given, message):
     with pytest.raises(ValueError, match=message):
         settings.resolve(given)
+
+
+def test_settings_stored_without_a_checksum_compare_equal():
+    stored = settings.resolve({})
+    del stored["initial_checksum"]
+    assert not settings.differences(stored, {})
+    assert "initial_checksum" in settings.differences(stored, {"initial_checksum": "0A"})
 
 
 def test_what_cannot_fit_in_memory_is_refused_before_any_work():

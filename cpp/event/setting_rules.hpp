@@ -67,6 +67,37 @@ struct Choice : Plain {
   }
 };
 
+/// One line of text, whose case is kept.
+struct Text : Plain {
+  std::string meaning;
+  std::size_t min_size;
+
+  explicit Text(std::string in_words, std::size_t at_least = 1)
+      : meaning(std::move(in_words)), min_size(at_least) {}
+
+  bool read(const Json& given, std::string& value) const {
+    if (!given.is_string()) return false;
+    value = given;
+    return value.size() >= min_size &&
+           std::ranges::none_of(value, [](unsigned char c) { return c < ' '; });
+  }
+  [[nodiscard]] std::string allowed() const { return meaning; }
+};
+
+/// One of some names, or else the path of a file, which is not opened.
+struct ChoiceOrPath : Plain {
+  Choice choice;
+  Text path;
+
+  ChoiceOrPath(std::vector<std::string> among, std::string in_words)
+      : choice(std::move(among)), path(std::move(in_words)) {}
+
+  bool read(const Json& given, std::string& value) const {
+    return choice.read(given, value) || path.read(given, value);
+  }
+  [[nodiscard]] std::string allowed() const { return choice.allowed() + " or " + path.allowed(); }
+};
+
 /// A list without repeats. One value stands for a list of one.
 template <class Rule>
 struct ListOf : Plain {

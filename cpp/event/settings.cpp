@@ -24,7 +24,10 @@ void for_each_setting(auto& s, auto&& visit) {
   visit("target", s.target, Nuclide(), "the nucleus that moves towards -z");
   visit("impact_parameter", s.impact_parameter, Interval(Range(0.0, 30.0, "fm")),
         "fixed, or drawn from a range uniformly in area");
-  visit("initial", s.initial, Choice({"cascade", "urqmd"}), "the source of the initial state");
+  visit("initial", s.initial, ChoiceOrPath({"cascade", "urqmd"}, "the path of a file"),
+        "the source of the initial state");
+  visit("initial_checksum", s.initial_checksum, Text("text", 0),
+        "filled in from the file; a run refuses a file that has changed");
   visit("start_delay", s.start_delay, Range(-1.0, 3.0, "fm/c"),
         "how much later than usual the fluid takes over from the cascade");
   visit("eos", s.eos, ListOf(Choice({"spinodal", "maxwell"})),

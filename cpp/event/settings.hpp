@@ -20,6 +20,7 @@ struct Settings {
   Nucleus projectile, target;
   std::array<double, 2> impact_parameter{0, 0};
   std::string initial = "cascade";
+  std::string initial_checksum;
   double start_delay = 0;
   std::vector<std::string> eos{"spinodal", "maxwell"};
   SmearingParameters smearing;
