@@ -11,6 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from particle import PDGID
+from scipy.special import kn
 
 import spinodal
 from spinodal.formats import Event, afterburner, hepmc, oscar2013, read, stages
@@ -137,8 +138,6 @@ def test_the_surface_has_its_normal_with_the_index_down(kept, tmp_path):
 
 
 def boltzmann_baryon_density(temperature, *potentials):
-    from scipy.special import kn
-
     return sum(
         s.baryon_number
         * s.degeneracy

@@ -89,6 +89,13 @@ def test_spectators_are_the_nucleons_that_never_collided(events_of, name):
     assert any(expected)
 
 
+def test_urqmd_lists_spectators_where_they_started_in_osc1997a(events_of):
+    events = [[[Row(lists.PROTON, (time, 0, 0, 0), (0, 0, 1)) for time in (0, 4)]]]
+    [event] = events_of(lists.osc1997a(events))
+    assert (event.particles.spectator.tolist(), event.time) == ([True, False], None)
+    assert not events_of(lists.osc1997a(events, program="3DHydro"))[0].particles.spectator.any()
+
+
 @pytest.mark.parametrize("name", WRITERS)
 def test_empty_events_are_counted(events_of, name):
     events = events_of(WRITERS[name]([[[]], EVENTS[0], [[]]]))
@@ -177,6 +184,14 @@ def test_urqmd_fortran_oddities(events_of):
     assert event.particles.spectator[:2].tolist() == [True, False]
 
 
+def test_urqmd_option_41_has_a_wider_origin_and_four_more_columns(events_of):
+    content = lists.urqmd(EVENTS)
+    further = f"{1234567890:10}{3 * lists.fortran(1e34, 16, 8)}{12345678:8}\n"
+    for row in EVENTS[0][-1]:
+        content = content.replace(lists.urqmd_row(row), lists.urqmd_row(row)[:-5] + further)
+    assert_totals(events_of(content), LAST)
+
+
 def test_a_nucleus_in_file_13_has_its_kinematics_last(events_of):
     deuteron = Row(Kind(0, 200, 0, 1.876, 2, 1, 0), (5, 1, 2, 3), (0, 0, 1))
     line = lists.urqmd_row(deuteron, 13)
@@ -251,7 +266,6 @@ def edited(name, line, change):
     [
         ("", "line 1: no header"),
         ("1 2 3\n" + lists.oscar(EVENTS), "line 1: no header"),
-        (b"\x1f\x8bnonsense, nonsense", "line 1: the gzip stream is damaged"),
         ("x" * 20_000, "line 1: .* 10000 characters"),
         (edited("oscar", 1, lambda s: s.replace("particle_lists", "Photons")), "line 1: .*photons"),
         (edited("oscar", 1, lambda s: s.replace("pdg", "code")), "line 1: .* columns pdg"),
@@ -290,6 +304,12 @@ def test_a_cut_gzip_stream_offers_its_complete_events(events_of):
         with pytest.raises(CutFileError, match="--complete-events"):
             events_of(content[:-missing])
         assert_totals(events_of(content[:-missing], complete_events=True), LAST[:complete])
+
+
+def test_a_damaged_gzip_stream_is_no_cut(events_of):
+    content = gzip.compress(lists.oscar(EVENTS).encode())
+    with pytest.raises(ValueError, match="list: the gzip stream is damaged: CRC"):
+        events_of(content[:-8] + bytes(8), complete_events=True)
 
 
 def test_inspect(tmp_path):

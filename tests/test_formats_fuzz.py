@@ -37,7 +37,8 @@ def outcome(path, content, **options):
         events.extend(totals_of(event) for event in read(path, **options))
     except (ValueError, UserWarning) as raised:
         complaint = raised
-    assert not complaint or re.match(rf"{re.escape(str(path))}, (line|entry) \d+:", str(complaint))
+    located = rf"{re.escape(str(path))}(, (line|entry) \d+:|: the gzip stream)"
+    assert not complaint or re.match(located, str(complaint))
     return events, complaint
 
 

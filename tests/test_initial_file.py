@@ -12,6 +12,7 @@ import numpy as np
 import particle_lists as lists
 import pytest
 from particle_lists import NEUTRON, PROTON, Kind, Row
+from test_docs import blocks
 
 import spinodal
 from spinodal.formats import CutFileError
@@ -90,18 +91,14 @@ def test_a_temporary_copy_goes_with_its_object(states_of, tmp_path, monkeypatch)
     assert len(list(tmp_path.iterdir())) == 1
 
 
-def test_hadrons_fly_on_from_their_last_interactions(states_of):
-    rows = [
-        Row(PROTON, (2, 1, 0, 0), (0.938, 0, 0)),
-        Row(NEUTRON, (6, 0, 1, 0), (-0.938, 0, 0)),
-        Row(NEUTRON, (0, 3, 0, 0), (0, 0, 0)),
-    ]
-    hadrons = states_of(lists.osc1997a([[rows]])).particles(0)
-    assert hadrons.t.tolist() == [6, 6, 6]
-    assert hadrons.x == pytest.approx([1 + 4 / math.sqrt(2), 0, 3], rel=1e-5)
-    assert hadrons.spectator.tolist() == [False, False, True]
-    with pytest.raises(ValueError, match="times from 0 to 6 fm/c"):
-        states_of(lists.osc1997a([[rows]], program="3DHydro"))
+def test_times_may_differ_by_their_rounding(states_of):
+    rows = [row._replace(position=(200 + 1e-3 * row.collisions / 3, 0, 0, 0)) for row in nuclei(1)]
+    assert states_of(lists.oscar([[rows]])).particles(0).t.tolist() == 24 * [200]
+
+
+def test_a_warning_of_the_reader_becomes_a_remark(states_of):
+    states = states_of(lists.oscar(EVENTS).replace("out 24", "out 25"))
+    assert "line 4: 25 particles are declared" in states.remarks[-1]
 
 
 def test_unequal_nuclei_have_a_net_momentum(states_of):
@@ -143,6 +140,15 @@ def test_a_cut_file_serves_with_its_complete_events(states_of):
     with pytest.raises(CutFileError):
         states_of(content)
     assert len(states_of(content, complete_events=True)) == 3
+
+
+def test_the_manual_examples_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("test.f14").write_text(lists.urqmd(EVENTS))
+    names = {}
+    for example in blocks("docs/formats.md", "python"):
+        exec(example, names)
+    assert names["fluid"].charges.baryon_number == 18
 
 
 def final_hadrons(start):

@@ -32,7 +32,7 @@ def read(
     """Yield the events of a particle list, one at a time.
 
     The file is OSCAR2013, OSC1997A, UrQMD's file 13 or 14, or SMASH's ROOT output, and may be
-    gzipped. Its content tells which. Any fault raises ValueError with the file and the line.
+    gzipped. Its content tells which. A fault raises ValueError with the file and the line.
 
     Parameters
     ----------
@@ -51,6 +51,8 @@ def read(
     except CutFileError:
         if not complete_events:
             raise
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise ValueError(f"{path}: the gzip stream is damaged: {error}") from None
 
 
 def _weighted(event: Event, test_particles: int) -> Event:
@@ -64,11 +66,7 @@ def _weighted(event: Event, test_particles: int) -> Event:
 def _events(path: Path, time: float | None) -> Iterator[Event]:
     with path.open("rb") as file:
         stream = gzip.GzipFile(fileobj=file) if file.peek().startswith(_GZIP) else file
-        try:
-            is_root = stream.peek(len(_ROOT)).startswith(_ROOT)
-        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-            raise ValueError(f"{path}, line 1: the gzip stream is damaged: {error}") from None
-        if is_root:
+        if stream.peek(len(_ROOT)).startswith(_ROOT):
             yield from _root_events(path, stream, time)
         else:
             with io.TextIOWrapper(stream, "utf-8-sig", "replace") as text:
@@ -78,7 +76,7 @@ def _events(path: Path, time: float | None) -> Iterator[Event]:
 def _root_events(
     path: Path, stream: gzip.GzipFile | io.BufferedReader, time: float | None
 ) -> Iterator[Event]:
-    # uproot takes a third of a second to load.
+    # Only these files need uproot, which is slow to load.
     from spinodal.formats import smash_root
 
     if isinstance(stream, io.BufferedReader):
@@ -86,10 +84,7 @@ def _root_events(
         return
     # A ROOT file is read in any order, and gzip can only go forwards.
     with tempfile.TemporaryFile() as unpacked:
-        try:
-            shutil.copyfileobj(stream, unpacked)
-        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-            raise ValueError(f"{path}: the gzip stream is damaged: {error}") from None
+        shutil.copyfileobj(stream, unpacked)
         yield from smash_root.read(path, unpacked, time)
 
 

@@ -45,8 +45,6 @@ class Event:
     beam: Beam | None = None
     #: If False, the file has no such information, and no particle is a ``spectator``.
     marks_spectators: bool = False
-    #: Whether each particle is given at its last interaction, and moves freely from there.
-    at_last_interaction: bool = False
     #: The ``key=value`` pairs by which an export names the event.
     labels: Mapping[str, str] = field(default_factory=dict)
 

@@ -54,7 +54,6 @@ def read(lines: Lines, time: float | None) -> Iterator[Event]:
                 impact_parameter=stated(rest.split()[0]) if rest else None,
                 beam=Beam(nuclei[0], nuclei[1], elab, frame) if elab else None,
                 marks_spectators=is_urqmd,
-                at_last_interaction=is_urqmd,
             )
 
 

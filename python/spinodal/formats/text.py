@@ -1,10 +1,8 @@
 """Text files: read by lines, with their blocks of numbers converted in bulk."""
 
-import gzip
 import math
 import re
 import warnings
-import zlib
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -20,13 +18,13 @@ MAX_BLOCK_LINES = 5_000_000
 
 Columns = dict[str, NDArray[Any]]
 
-# Fortran may write D for E, and leaves the letter out of an exponent of three digits.
-_FORTRAN_EXPONENT = re.compile(r"(?<=\d)(?:[Dd](?=[+-]?\d)|(?=[+-]\d\d\d\b))")
+_BARE_EXPONENT = re.compile(r"[+-](?<=\d.)\d\d\d\b")
 
 
 def from_fortran(text: str) -> str:
-    """Rewrite the exponents that only Fortran reads."""
-    return _FORTRAN_EXPONENT.sub("E", text)
+    """Rewrite exponents that have a D, or that lost their letter to a third digit."""
+    text = text.replace("D+", "E+").replace("D-", "E-").replace("d+", "E+").replace("d-", "E-")
+    return _BARE_EXPONENT.sub(r"E\g<0>", text)
 
 
 class Lines:
@@ -107,8 +105,6 @@ class Lines:
                     yield line
         except EOFError:
             self.broke_off = True
-        except (gzip.BadGzipFile, zlib.error) as error:
-            raise ValueError(f"{self.where}: the gzip stream is damaged: {error}") from None
 
 
 class Rows:

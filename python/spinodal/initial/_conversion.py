@@ -50,9 +50,6 @@ def remarks(event: Event) -> list[str]:
         "The file does not tell spectators apart, so all nucleons enter the fluid.": (
             not event.marks_spectators
         ),
-        "The hadrons are moved on from their last interactions to the latest of these.": (
-            len(hadrons) > 0 and event.time is None
-        ),
         "Most spectators still move towards z = 0, so the nuclei have not yet passed each other.": (
             np.sum(spectators.z * spectators.pz < 0) > max(len(spectators) / 2, 10)
         ),
@@ -82,18 +79,13 @@ def _require_real_hadrons(hadrons: Particles) -> None:
 
 def _at_one_time(event: Event) -> Particles:
     hadrons = event.particles
-    latest = np.full(len(hadrons), hadrons.t.max())
-    if event.time is not None:
-        return replace(hadrons, t=latest)
-    if not event.at_last_interaction:
+    if event.time is None:
         raise ValueError(
-            f"its particles have times from {hadrons.t.min():g} to {latest[0]:g} fm/c, and "
+            f"its particles have times from {hadrons.t.min():g} to {hadrons.t.max():g} fm/c, and "
             "moving them to one time would leave out their collisions. "
             "Write a particle list at a fixed time"
         )
-    flight = (latest - hadrons.t) / hadrons.p0
-    x, y, z = (hadrons[axis] + flight * hadrons[f"p{axis}"] for axis in "xyz")
-    return replace(hadrons, t=latest, x=x, y=y, z=z)
+    return replace(hadrons, t=np.full(len(hadrons), event.time))
 
 
 def _require_equal_speed(event: Event, mass_numbers: tuple[int, int] | None) -> None:

@@ -7,6 +7,7 @@ import operator
 import os
 import shutil
 import tempfile
+import warnings
 import weakref
 from collections.abc import Iterable
 from functools import lru_cache
@@ -32,8 +33,8 @@ class InitialFile:
     """The events of a particle list, all checked, and numbered from 0 in the file's order.
 
     Raises ValueError, with the line and the reason, unless each is a state at one time in the
-    equal-speed frame, or exactly becomes one. The file is parsed once, into a binary copy. The
-    object is small to pickle, and then serves any process that can see that copy.
+    equal-speed frame. The file is parsed once, into a binary copy. The object is small to pickle,
+    and then serves any process that can see that copy.
 
     Parameters
     ----------
@@ -66,7 +67,10 @@ class InitialFile:
         if not self._copy.exists():
             events = read(path, time=time, complete_events=complete_events)
             with whole_file(self._copy) as file, ZipFile(file, "w") as copy:
-                copy.writestr(_SUMMARY, json.dumps(self._convert(events, mass_numbers, copy)))
+                with warnings.catch_warnings(record=True, action="always") as caught:
+                    summary = self._convert(events, mass_numbers, copy)
+                summary["remarks"] += [f"{warning.message}." for warning in caught or ()]
+                copy.writestr(_SUMMARY, json.dumps(summary))
         summary = json.loads(_opened(self._copy, os.getpid()).read(_SUMMARY))
 
         self._length: int = summary["length"]
@@ -78,7 +82,7 @@ class InitialFile:
         self.target: list[int] | None = summary["target"]
         #: The beam energy that gives the file's energy per baryon, or None without baryons.
         self.estimated_elab: float | None = summary["estimated_elab"]
-        #: Sentences to show to the user.
+        #: Sentences to show to the user, with the reader's warnings.
         self.remarks: list[str] = summary["remarks"]
 
     def __len__(self) -> int:
@@ -121,7 +125,7 @@ class InitialFile:
             found |= dict.fromkeys(remarks(event))
         if not length:
             raise ValueError(f"{self.path} holds no complete event")
-        # In the equal-speed frame, E_lab = 2m (γ² - 1).
+        # In the equal-speed frame. E_lab = 2m (γ² - 1).
         gamma = energy / (baryons * NUCLEON_MASS) if baryons > 0 else 0
         return {
             "length": length,
