@@ -1,5 +1,5 @@
 PYTHON ?= python3
-EXTRAS ?= test
+EXTRAS ?= test,ml,cluster
 VENV := .venv
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 export PIP_CONSTRAINT := $(PIP_CONSTRAINT) constraints.txt

@@ -5,7 +5,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from spinodal import eos, features, formats, hadrons, initial, sampling, settings
+    from spinodal import analysis, eos, features, formats, hadrons, initial, sampling, settings
+    from spinodal import learning as learning
     from spinodal.decays import decay
     from spinodal.fluid import Fluid, evolve
     from spinodal.formats.exporting import export
@@ -20,6 +21,7 @@ __all__ = [
     "Fluid",
     "Particles",
     "Surface",
+    "analysis",
     "decay",
     "eos",
     "evolve",
@@ -61,7 +63,8 @@ def __getattr__(name: str) -> object:
         return import_module("importlib.metadata").version(__name__)
     if name in _HOMES:
         return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
-    if name in __all__:
+    # `learning` needs an extra, so a star import leaves it out.
+    if name in (*__all__, "learning"):
         return import_module(f"{__name__}.{name}")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 

@@ -12,7 +12,9 @@ class Estimate(NamedTuple):
     error: float
 
     def __str__(self) -> str:
-        digits = max(1 - int(np.floor(np.log10(self.error / 0.3))), 0) if self.error > 0 else 2
+        if self.error <= 1e-9 * abs(self.value):
+            return f"{self.value:.3g}"
+        digits = max(1 - int(np.floor(np.log10(self.error / 0.3))), 0)
         return f"{self.value:.{digits}f} ± {self.error:.{digits}f}"
 
     def excess_over(self, other: "Estimate") -> "Estimate":

@@ -34,7 +34,7 @@ def histograms(hadrons: Particles) -> dict[str, Any]:
     stride = len(px) // (MAX_PAIR_BARYONS + 1) + 1
     paired = len(px[::stride])
     return {
-        "momentum_image": _image(px, py),
+        "momentum_image": momentum_image(px, py),
         "pair_histogram": np.array(
             _core.pair_histogram(px[::stride], py[::stride], pz[::stride]), np.int32
         ),
@@ -53,8 +53,11 @@ def _count(bins: NDArray[np.intp], length: int, weights: NDArray[Any]) -> NDArra
     return np.bincount(bins, weights, length).astype(np.int32)
 
 
-def _image(px: NDArray[np.float64], py: NDArray[np.float64]) -> NDArray[np.int32]:
-    side = len(MOMENTUM_EDGES) - 1
-    row, column = _bins(px, MOMENTUM_EDGES), _bins(py, MOMENTUM_EDGES)
+def momentum_image(
+    px: NDArray[np.float64], py: NDArray[np.float64], side: int = len(MOMENTUM_EDGES) - 1
+) -> NDArray[np.int32]:
+    """Count particles by (p_x, p_y), from -2 to 2 GeV."""
+    edges = np.linspace(MOMENTUM_EDGES[0], MOMENTUM_EDGES[-1], side + 1)
+    row, column = _bins(px, edges), _bins(py, edges)
     inside = (np.minimum(row, column) >= 0) & (np.maximum(row, column) < side)
     return _count((row * side + column) * inside, side**2, inside).reshape(side, side)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from matplotlib import rc_context
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
@@ -118,7 +119,7 @@ def figure_of(*panels: Panel, columns: int = 2) -> Figure:
     # A user's name for an equation of state may hold dollar signs.
     with rc_context({"text.parse_math": False, "axes.titlesize": "medium"}):
         figure = Figure(figsize=(width * columns, height * rows), layout="constrained")
-        entries = {}
+        entries: dict[str, Artist] = {}
         for place, panel in enumerate(panels, 1):
             axes = figure.add_subplot(rows, columns, place)
             panel.draw(axes)

@@ -1,0 +1,65 @@
+"""The principal components of the Δp distribution, as in the paper's figures 7 to 9."""
+
+from typing import Any
+
+import numpy as np
+import torch
+
+from spinodal.analysis.events import Events
+from spinodal.analysis.uncertain import Floats
+from spinodal.features import PAIR_EDGES
+from spinodal.learning.examples import Examples
+from spinodal.learning.networks import PrincipalComponents
+from spinodal.learning.scores import most_confident
+from spinodal.plots import COLOURS, Curve, Plot
+
+_SHOWN = 3
+_DOTS = 4000
+
+
+def describe(
+    pca: PrincipalComponents, events: Events, test: Examples, odds: Floats, names: list[str]
+) -> tuple[dict[str, Any], dict[str, list[Plot]]]:
+    """Return the components' shares of the variance and shifts between the classes, and figures."""
+    pca = pca.cpu()
+    x = torch.cat([pca(batch) for batch in test.tensors()]).double().numpy()
+    classes = test.is_first, ~test.is_first
+    first, second = (events.blocks.mean(test.states[own], x[own]) for own in classes)
+    facts = {
+        "explained_variance": pca.explained.tolist(),
+        "shifts": [(first - second)[k].estimate() for k in range(x.shape[1])],
+    }
+
+    centres = (PAIR_EDGES[1:] + PAIR_EDGES[:-1]) / 2
+    loadings = Plot("Δp (GeV)", "loading")
+    for k in range(_SHOWN):
+        label = f"x{k + 1}: {facts['explained_variance'][k]:.1%} of the variance"
+        loadings.curves.append(Curve(label, centres, pca.loadings[k].numpy(), style="-"))
+
+    scatter, confident = (Plot("x1, in its spreads", "x2, in its spreads") for _ in range(2))
+    confident.curves.append(Curve("all events", *x[:_DOTS, :2].T, style=".", colour="#bbbbbb"))
+    spectra = [Plot(f"x{k + 1}, in its spreads", "density") for k in range(2)]
+    is_sure = np.isin(np.arange(len(x)), most_confident(odds)) & ((odds > 0) == test.is_first)
+    edges = np.linspace(-4, 4, 25)
+    for name, own, colour, mark in zip(names, classes, COLOURS, "x+", strict=False):
+        scatter.curves.append(Curve(name, *x[own][:_DOTS, :2].T, style=".", colour=colour))
+        sure = x[own & is_sure, :2].T
+        confident.curves.append(Curve(f"{name}, sure and right", *sure, style=mark, colour=colour))
+        for k, plot in enumerate(spectra):
+            bins = np.searchsorted(edges, x[own, k])[:, None] == np.arange(1, len(edges))
+            density = events.blocks.mean(test.states[own], bins / np.diff(edges))
+            middles = (edges[1:] + edges[:-1]) / 2
+            plot.curves.append(
+                Curve(name, middles, density.value, density.error, False, "o-", colour)
+            )
+    for name, own, mark in zip(names, classes, "sD", strict=True):
+        mean, spread = x[own, :2].mean(axis=0)[:, None], x[own, 1].std()
+        scatter.curves.append(
+            Curve(f"{name}: mean and spread", *mean, spread, False, mark, "black")
+        )
+    return facts, {
+        "loadings": [loadings],
+        "components": [scatter],
+        "confident": [confident],
+        "component-spectra": spectra,
+    }
