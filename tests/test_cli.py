@@ -1,15 +1,16 @@
 """The command line, in processes of its own."""
 
-import signal
+import json
 import subprocess
 import sys
-import time
 import tomllib
 
 import matplotlib.image
 import pytest
+from jobs import TINY
 
 import spinodal
+from spinodal.runs import failures
 
 COMMAND = [sys.executable, "-m", "spinodal"]
 CARBON = ["--set", "projectile=C", "--set", "target=12,6"]
@@ -56,6 +57,10 @@ def test_printed_settings_are_a_settings_file(tmp_path, arguments):
         (["--events", "0"], "events = 0"),
         (["--workers", "0"], "workers = 0"),
         (["--set", "spacing=0.02", "--events", "999", "--workers", "999"], "GB of memory"),
+        (["--shard", "3/2"], "I from 0 to N"),
+        (["--only", "10"], "from 0 to 9"),
+        (["--only", "1-3"], "--only 1-3"),
+        (["--scheduler", "tcp://127.0.0.1:8786", "--workers", "2"], "not both"),
         (["missing.toml"], "missing.toml"),
     ],
 )
@@ -67,23 +72,20 @@ def test_bad_input_is_refused_before_any_work(tmp_path, arguments, message):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
-def test_a_stopped_run_keeps_its_finished_events(tmp_path, ending):
-    arguments = ["run", "--out", "out", "--events", "100000", "--workers", "2", *CARBON]
-    # Files are closed early here, so that the test can see when events have finished.
-    script = "import spinodal.runs.folder as f, spinodal.cli as c; f._FILE_SECONDS = 1; c.main()"
-    with subprocess.Popen(
-        [sys.executable, "-c", script, *arguments], cwd=tmp_path, stderr=subprocess.PIPE
-    ) as job:
-        while not list(tmp_path.glob("out/*.root")) and job.poll() is None:
-            time.sleep(0.05)
-        job.send_signal(ending)
-        # The workers hold the pipe too, so this also waits for their end.
-        assert b"Traceback" not in job.communicate(timeout=60)[1]
-    assert job.returncode != 0
-    run = spinodal.open_run(tmp_path / "out")
-    assert run.fluid.ev.tolist() == [event for event in range(len(run)) for _ in range(2)]
-    assert not list(tmp_path.glob("out/*.unfinished"))
+def test_status_shows_progress_failures_and_budgets(tmp_path):
+    run = spinodal.generate(tmp_path, TINY | {"events": 5}, workers=1, only=[0, 3])
+    for event in 1, 3:
+        failures.record(tmp_path, failures.Failure(2.0, event, "[bold]a cause"))
+    found = json.loads(call("status", ".", "--json", folder=tmp_path).stdout)
+    assert (found["requested"], found["complete"], found["failed"]) == (5, 2, 1)
+    [budget] = found["budgets"]
+    assert budget["surface_energy"] == pytest.approx(
+        sum(run.fluid.surface_energy) / sum(run.fluid.initial_energy) - 1
+    )
+    text = call("status", ".", folder=tmp_path).stdout
+    for part in "2 of 5", "Event 1 at 2 A GeV: [bold]a cause", f"{budget['booked_energy']:+.2%}":
+        assert part in text
+    assert "nowhere: it does not exist" in call("status", "nowhere", folder=tmp_path).stderr
 
 
 def test_importing_the_command_line_loads_nothing_heavy():

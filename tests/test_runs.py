@@ -2,14 +2,16 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import awkward as ak
 import numpy as np
 import pytest
 import uproot
+from jobs import ordered
 
 import spinodal
-from spinodal.runs import folder, workers
+from spinodal.runs import failures, workers
 from spinodal.runs.event import Outcome, simulate
 from spinodal.runs.generate import FailedEventsError
 
@@ -29,7 +31,7 @@ def copy(run, tmp_path):
 
 def assert_same(first, second):
     for tree in first.trees:
-        assert ak.array_equal(first.read(tree), second.read(tree)), tree
+        assert ak.array_equal(ordered(first, tree), ordered(second, tree)), tree
 
 
 def test_a_file_describes_itself_and_has_the_public_branches(run):
@@ -120,12 +122,26 @@ def test_other_settings_are_refused_and_nothing_is_lost(run, copy):
     assert_same(spinodal.generate(copy, SMALL), run)
 
 
-def test_a_second_job_is_refused(copy):
-    with (
-        folder.open_folder(copy, spinodal.settings.resolve(SMALL)),
-        pytest.raises(ValueError, match="another job"),
-    ):
+def test_other_tables_are_refused(copy):
+    for path in copy.glob("*.root"):
+        with uproot.update(path) as file:
+            metadata = json.loads(str(file["metadata"]))
+            metadata["eos_checksums"]["maxwell"] = "0123"
+            file["metadata"] = json.dumps(metadata)
+    with pytest.raises(ValueError, match=r"checksum of the EoS maxwell is \w+ instead of 0123"):
         spinodal.generate(copy, SMALL)
+
+
+def test_a_run_of_the_first_release_opens_and_resumes(tmp_path):
+    # spinodal run --events 2 --set projectile=He --set target=He --test-particles 2
+    out = shutil.copytree(Path(__file__).parent / "data" / "format-1", tmp_path / "old")
+    old = spinodal.open_run(out)
+    assert old.fluid.eos.tolist() == ["spinodal", "maxwell"] * 2
+    assert old.samples.ev.tolist() == old.particles.ev.tolist() == [0, 0, 1, 1]
+    assert ak.all(old.fluid.participants + old.fluid.spectator_baryon_number == 8)
+    resumed = spinodal.generate(out, old.settings | {"events": 3}, workers=1)
+    assert resumed.particles.ev.tolist() == [0, 0, 1, 1, 2, 2]
+    assert ak.array_equal(resumed.particles[:4], old.particles)
 
 
 @pytest.mark.parametrize("fault", [KeyboardInterrupt, FailedEventsError])
@@ -145,10 +161,9 @@ def test_an_interrupted_or_failed_event_is_made_up_for(run, tmp_path, monkeypatc
     if fault is FailedEventsError:
         record = json.loads((tmp_path / "failures.jsonl").read_text())
         assert record == {"elab": 3.5, "ev": 1, "cause": "the cause"}
-    finished = spinodal.generate(tmp_path, SMALL, workers=1)
-    assert sorted(finished.samples.final_energy.tolist()) == sorted(
-        run.samples.final_energy.tolist()
-    )
+        assert failures.outstanding(tmp_path) == [(3.5, 1, "the cause")]
+    assert_same(spinodal.generate(tmp_path, SMALL, workers=1), run)
+    assert failures.outstanding(tmp_path) == []
 
 
 def test_events_without_participants_are_stored_like_others(tmp_path):

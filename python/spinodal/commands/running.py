@@ -1,9 +1,10 @@
-"""The commands that fill a run's folder."""
+"""The commands that fill a run's folder, and report on it."""
 
 import json
+import re
 import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
     from spinodal.runs.reader import Run
 
 app = typer.Typer()
+
+_LISTED_FAILURES = 10
 
 
 @app.command()
@@ -40,6 +43,15 @@ def run(
         typer.Option("--set", metavar="KEY=VALUE", help="Any key that 'spinodal settings' lists."),
     ] = None,
     workers: Annotated[int | None, option("W", "Cores to use. By default, all.")] = None,
+    shard: Annotated[
+        str | None, option("I/N", "Take every Nth event. I runs from 0 to N - 1, or from 1 to N.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, option("ADDRESS", "Use the workers of this Dask scheduler.")
+    ] = None,
+    only: Annotated[
+        str | None, option("EV,…", "Take only these event numbers, as after a failure.")
+    ] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Check and print the settings, and stop.")
     ] = False,
@@ -61,11 +73,47 @@ def run(
         settings = {key: value for key, value in settings.items() if key not in energies}
     settings |= typed
 
+    if only is not None and not re.fullmatch(r"[0-9]+(,[0-9]+)*", only):
+        raise ValueError(f"--only {only} is not a list of event numbers, such as 17,204")
+    numbers = None if only is None else map(int, only.split(","))
+    job = plan(settings, workers, shard, scheduler, numbers)
     if dry_run:
-        for key, value in plan(settings, workers)[0].items():
+        for key, value in job.recipe.settings.items():
             print(f"{key} = {json.dumps(value)}")
+    elif job.shard.count == 1:
+        _fill(out, partial(job.run, out))
     else:
-        _generate(out, settings, workers)
+        # Hundreds of shards should not each read the whole run for its table.
+        seconds = _watch(partial(job.run, out))
+        print(f"Shard {shard} of {out} is complete, after {seconds:.1f} s.")
+
+
+@app.command()
+def status(
+    out: Annotated[Path, typer.Argument(metavar="DIR", help="The run's folder.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Show a run's progress, failures and budgets, also while jobs are at work."""
+    from rich.console import Console
+
+    from spinodal.runs.status import status as read_status
+    from spinodal.runs.summary import tabulate
+
+    found = read_status(out)
+    if as_json:
+        print(json.dumps(found))
+        return
+    print("Complete: {complete} of {requested} initial states. Failed: {failed}.".format(**found))
+    if found["awaiting_finish"]:
+        print(f"Of the complete ones, {found['awaiting_finish']} await 'spinodal finish'.")
+    for failure in found["failures"][:_LISTED_FAILURES]:
+        print("Event {ev} at {elab:g} A GeV: {cause}".format(**failure))
+    if found["failed"] > _LISTED_FAILURES:
+        print("--json lists the other failures.")
+    if found["failed"]:
+        print("Repeat the run's command to try them again, or add --only EV for one alone.")
+    if found["budgets"]:
+        Console().print(tabulate(found["budgets"]))
 
 
 @app.command()
@@ -84,8 +132,9 @@ def demo(
 ) -> None:
     """Evolve one Pb+Pb collision with both equations of state, and draw it."""
     from spinodal.demo import draw
+    from spinodal.runs.generate import plan
 
-    stored = _generate(out, {"events": 1}, None)
+    stored = _fill(out, partial(plan({"events": 1}).run, out))
     draw(stored, out / "demo.png")
     print(f"The picture is {out / 'demo.png'}, and the hadrons are in {stored.files[0]}.")
 
@@ -100,26 +149,29 @@ def list_settings() -> None:
         print(f"{row['key']} = {json.dumps(row['default'])}\n")
 
 
-def _generate(out: Path, settings: Mapping[str, object], workers: int | None) -> "Run":
-    from spinodal.runs.generate import generate
-
-    return _fill(out, partial(generate, out, settings, workers=workers))
-
-
-def _fill(out: Path, add_events: Callable[..., "Run"]) -> "Run":
-    from rich.console import Console
-
+def _watch(add_events: Callable[..., object]) -> float:
+    """Show the progress, and return the seconds that it took."""
     from spinodal.progress import progress_bar
-    from spinodal.runs.summary import summary
 
     start = time.monotonic()
     try:
         with progress_bar("initial states") as progress:
-            stored = add_events(progress=progress)
+            add_events(progress=progress)
     except KeyboardInterrupt:
         print("Stopped. Repeating the command resumes the run.", file=sys.stderr)
         raise
-    Console().print(summary(stored))
+    return time.monotonic() - start
+
+
+def _fill(out: Path, add_events: Callable[..., object]) -> "Run":
+    from rich.console import Console
+
+    from spinodal.runs.reader import open_run
+    from spinodal.runs.summary import budgets, tabulate
+
+    seconds = _watch(add_events)
+    stored = open_run(out)
+    Console().print(tabulate(budgets(stored)))
     states = "1 initial state" if len(stored) == 1 else f"{len(stored)} initial states"
-    print(f"{out} holds {states}, after {time.monotonic() - start:.1f} s.")
+    print(f"{out} holds {states}, after {seconds:.1f} s.")
     return stored

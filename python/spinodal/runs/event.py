@@ -2,9 +2,9 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 from functools import lru_cache
-from pathlib import Path
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from spinodal.decays import decay
 from spinodal.initial import run_urqmd
 from spinodal.particles import Particles
 from spinodal.runs.layout import SAMPLE_BUDGET, TREES, Entry
+from spinodal.runs.states import Header
 from spinodal.settings import checked
 
 
@@ -31,25 +32,44 @@ def simulate(settings_json: str, elab: float, event: int, threads: int = 1) -> O
     """Run one event of a run. It depends on nothing but the settings, `elab` and `event`."""
     settings = json.loads(settings_json)
     simulator, checksums = _simulator(settings_json)
-    collector = _Collector(elab, settings["keep"], checksums)
-    collector.add_state(event)
+    collector = _Collector(Outcome(elab, event, eos_checksums=checksums), settings["keep"])
     try:
         if settings["initial"] == "urqmd":
             start = run_urqmd(checked(settings | {"elab": elab}), event)
         else:
             start = simulator.initial_state(elab, event)
         simulator.run(*start, elab, event, threads, collector.add_event, collector.add_sample)
-    except (RuntimeError, ValueError, MemoryError) as error:
+    except (RuntimeError, ValueError, MemoryError, LookupError, ArithmeticError) as error:
         return Outcome(elab, event, failure=f"{type(error).__name__}: {error}")
-    return collector.finished()[0]
-
-
-def replay(path: Path, header: _core.RawHeader) -> list[Outcome]:
-    """Take the events of one of the executable's raw files through the remaining stages."""
-    keep, checksums = json.loads(header.settings)["keep"], json.loads(header.eos_checksums)
-    collector = _Collector(header.elab, keep, checksums)
-    _core.replay_raw_file(path, collector.add_state, collector.add_event, collector.add_sample)
     return collector.finished()
+
+
+def prepare(settings_json: str) -> dict[str, str]:
+    """Build this process's tables anew, as a file may have changed, and return their checksums."""
+    _simulator.cache_clear()
+    return _simulator(settings_json)[1]
+
+
+def replay(raw: Header, wanted: Container[int], receive: Callable[[Outcome], None]) -> None:
+    """Take some events of one of the executable's raw files through the remaining stages."""
+    collector: _Collector | None = None
+
+    def move_to(event: int | None) -> None:
+        nonlocal collector
+        if collector:
+            receive(collector.finished())
+        collector = None
+        if event is not None and event in wanted:
+            outcome = Outcome(raw.elab, event, eos_checksums=raw.recipe.eos_checksums)
+            collector = _Collector(outcome, raw.recipe.settings["keep"])
+
+    _core.replay_raw_file(
+        raw.path,
+        move_to,
+        lambda event: collector.add_event(event) if collector else None,
+        lambda sample: collector.add_sample(sample) if collector else None,
+    )
+    move_to(None)
 
 
 @lru_cache(maxsize=1)
@@ -59,29 +79,24 @@ def _simulator(settings_json: str) -> tuple[_core.Simulator, dict[str, str]]:
 
 
 class _Collector:
-    """Turns what the core produces into entries, one piece at a time."""
+    """Turns what the core produces for one initial state into entries, one piece at a time."""
 
-    def __init__(self, elab: float, keep: list[str], eos_checksums: dict[str, str]) -> None:
-        self._elab = elab
+    def __init__(self, outcome: Outcome, keep: list[str]) -> None:
+        self._outcome = outcome
         self._keep = keep
-        self._eos_checksums = eos_checksums
-        self._outcomes: list[Outcome] = []
         self._identity: Entry = {}
-
-    def add_state(self, event: int) -> None:
-        self._outcomes.append(Outcome(self._elab, event, eos_checksums=self._eos_checksums))
 
     def add_event(self, event: _core.EvolvedEvent) -> None:
         [summary] = event.summary
         self._identity = {
-            "ev": self._outcomes[-1].event,
+            "ev": self._outcome.event,
             "state_id": summary["state_id"],
-            "elab": self._elab,
+            "elab": self._outcome.elab,
             "eos": event.eos,
         }
         entry = self._identity | {name: summary[name] for name in summary.dtype.names}
         entry["density_xy"] = event.image.reshape(_core.image_pixels, _core.image_pixels)
-        self._outcomes[-1].entries["fluid"].append(entry)
+        self._outcome.entries["fluid"].append(entry)
         if "surface" in self._keep:
             self._add_arrays("surface", self._identity, event.surface)
 
@@ -101,20 +116,19 @@ class _Collector:
             entry[f"{stage}_energy"] = hadrons.p0[emitted].sum() / identity["test_p"]
             if tree in self._keep:
                 self._add_arrays(tree, identity, hadrons)
-        self._outcomes[-1].entries["samples"].append(entry)
+        self._outcome.entries["samples"].append(entry)
 
-    def finished(self) -> list[Outcome]:
+    def finished(self) -> Outcome:
         """Give each evolved event the mean budget of its samples, weighted by their size."""
-        for outcome in self._outcomes:
-            for event in outcome.entries["fluid"]:
-                samples = [s for s in outcome.entries["samples"] if s["eos"] == event["eos"]]
-                weights = [s["test_p"] for s in samples]
-                for name in SAMPLE_BUDGET:
-                    event[name] = np.average([s[name] for s in samples], weights=weights)
-        return self._outcomes
+        for event in self._outcome.entries["fluid"]:
+            samples = [s for s in self._outcome.entries["samples"] if s["eos"] == event["eos"]]
+            weights = [s["test_p"] for s in samples]
+            for name in SAMPLE_BUDGET:
+                event[name] = np.average([s[name] for s in samples], weights=weights)
+        return self._outcome
 
     def _add_arrays(
         self, tree: str, identity: Entry, columns: Particles | np.typing.NDArray[np.void]
     ) -> None:
         arrays = {name: columns[name].astype(kind) for name, kind in TREES[tree].arrays.items()}
-        self._outcomes[-1].entries[tree].append(identity | arrays)
+        self._outcome.entries[tree].append(identity | arrays)

@@ -1,15 +1,17 @@
 """Turning the executable's raw files into a run."""
 
-import json
 from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 
-from spinodal import _core
-from spinodal.runs.event import replay
+import numpy as np
+
+from spinodal.runs.contents import Contents
+from spinodal.runs.event import Outcome, replay
 from spinodal.runs.folder import open_folder
 from spinodal.runs.reader import Run, open_run
-from spinodal.settings import differences
+from spinodal.runs.shards import Shard
+from spinodal.runs.states import States
 
 
 def finish(
@@ -20,25 +22,28 @@ def finish(
     The raw files are left, since the executable resumes by them.
     """
     path = Path(out)
-    headers = {file: _core.read_raw_header(file) for file in sorted(path.glob("*.raw"))}
-    if not headers:
+    contents = Contents(path)
+    if not contents.raw or not contents.recipe:
         raise FileNotFoundError(f"{path} holds no raw file of spinodal-sim")
-    settings = max((json.loads(h.settings) for h in headers.values()), key=lambda s: s["events"])
-    for file, header in headers.items():
-        if changes := differences(settings, json.loads(header.settings)):
-            raise ValueError(f"{file} belongs to another run than its neighbours: {changes}")
+    everything = States(contents.raw)
 
-    with open_folder(path, settings) as folder:
-        everything = {(h.elab, event) for h in headers.values() for event in h.events}
-        missing = everything - folder.stored
-        progress(len(everything) - len(missing), len(everything))
-        for file, header in headers.items():
-            if missing.isdisjoint((header.elab, event) for event in header.events):
-                continue
-            for outcome in replay(file, header):
-                # Two jobs may have made the same event.
-                if (outcome.elab, outcome.event) in missing:
-                    missing.remove((outcome.elab, outcome.event))
-                    folder.add(outcome)
-                    progress(len(everything) - len(missing), len(everything))
+    with open_folder(path, contents.recipe, Shard()) as folder:
+        missing = {
+            elab: set(np.setdiff1d(everything.at(elab), folder.stored.at(elab)).tolist())
+            for elab in contents.recipe.settings["elab"]
+        }
+
+        def report() -> None:
+            progress(len(everything) - sum(map(len, missing.values())), len(everything))
+
+        def add(outcome: Outcome) -> None:
+            # Two jobs may have made the same event.
+            missing[outcome.elab].remove(outcome.event)
+            folder.add(outcome)
+            report()
+
+        report()
+        for raw in contents.raw:
+            if not missing[raw.elab].isdisjoint(raw.events.tolist()):
+                replay(raw, missing[raw.elab], add)
     return open_run(path)

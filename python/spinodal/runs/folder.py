@@ -1,97 +1,98 @@
 """A run's folder while events are added to it."""
 
-import fcntl
-import json
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager
-from importlib.metadata import version
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
+from spinodal.runs import failures
+from spinodal.runs.contents import Contents, read_request, write_request
 from spinodal.runs.event import Outcome
-from spinodal.runs.layout import ALWAYS_KEPT, FORMAT_VERSION
-from spinodal.runs.reader import Run, root_files
-from spinodal.runs.writer import write_file
-from spinodal.settings import differences
-
-FAILURES = "failures.jsonl"
-
-# A file is closed at whichever comes first. They bound the memory and what a kill can lose.
-_FILE_SECONDS = 50
-_FILE_BYTES = 50e6
+from spinodal.runs.locks import FolderLock
+from spinodal.runs.shards import Shard
+from spinodal.runs.states import Recipe, States
+from spinodal.runs.store import Store
+from spinodal.runs.writer import UNFINISHED
 
 
+@dataclass(frozen=True)
 class Folder:
-    """Collects finished events, in their order, and writes them a file at a time."""
+    """One job's access to a folder."""
 
-    def __init__(self, path: Path, settings: dict[str, Any]) -> None:
-        self._path = path
-        self._settings = settings
-        self._waiting: list[Outcome] = []
-        self._waiting_bytes = 0
-        self._last_write = time.monotonic()
-        #: The beam energy and number of each initial state that the folder held at the start.
-        self.stored: set[tuple[float, int]] = set()
-        if files := root_files(path):
-            run = Run(files)
-            if changes := differences(run.settings, settings):
-                raise ValueError(
-                    f"{path} holds a run with other settings: {changes}. Choose another folder."
-                )
-            self.stored = set(run.events)
+    path: Path
+    recipe: Recipe
+    #: The initial states that it held at the start.
+    stored: States
+    #: Whether any job has been here before.
+    resumed: bool
+    _store: Store
 
     def add(self, outcome: Outcome) -> None:
-        """Keep an event for the next file, or record why it failed."""
+        """Store an event, or record why it failed."""
         if outcome.failure is not None:
-            record = {"elab": outcome.elab, "ev": outcome.event, "cause": outcome.failure}
-            with (self._path / FAILURES).open("a", encoding="utf-8") as file:
-                file.write(json.dumps(record) + "\n")
-            return
-        if self._waiting and self._waiting[0].elab != outcome.elab:
-            self.flush()
-        self._waiting.append(outcome)
-        self._waiting_bytes += sum(
-            getattr(value, "nbytes", 8)
-            for entries in outcome.entries.values()
-            for entry in entries
-            for value in entry.values()
-        )
-        if self._waiting_bytes > _FILE_BYTES or time.monotonic() > self._last_write + _FILE_SECONDS:
-            self.flush()
-
-    def flush(self) -> None:
-        """Write the waiting events. The first, which no other file holds, names the file."""
-        if not self._waiting:
-            return
-        first = self._waiting[0]
-        trees = {
-            name: [entry for outcome in self._waiting for entry in outcome.entries[name]]
-            for name in [*ALWAYS_KEPT, *self._settings["keep"]]
-        }
-        metadata = {
-            "format_version": FORMAT_VERSION,
-            "version": version("spinodal"),
-            "settings": self._settings,
-            "eos_checksums": first.eos_checksums,
-            "elab": first.elab,
-            "events": [outcome.event for outcome in self._waiting],
-        }
-        write_file(self._path / f"elab{first.elab}-ev{first.event:09}.root", trees, metadata)
-        self._waiting, self._waiting_bytes, self._last_write = [], 0, time.monotonic()
+            failure = failures.Failure(outcome.elab, outcome.event, outcome.failure)
+            failures.record(self.path, failure)
+        elif changes := Recipe(self.recipe.settings, outcome.eos_checksums).differences(
+            self.recipe
+        ):
+            raise ValueError(
+                f"a worker has other tables than this job: {changes}. "
+                "All need the same version of spinodal and the same files."
+            )
+        else:
+            self._store.add(outcome)
 
 
 @contextmanager
-def open_folder(path: Path, settings: dict[str, Any]) -> Iterator[Folder]:
-    """Lock a folder against other jobs. On leaving, for whatever reason, write what is waiting."""
+def open_folder(path: Path, recipe: Recipe, shard: Shard) -> Iterator[Folder]:
+    """Claim a shard of a folder. On leaving, for whatever reason, publish what was added.
+
+    Raises ValueError if the folder holds another run, or another job could make the same events.
+    """
     path.mkdir(parents=True, exist_ok=True)
-    with (path / ".lock").open("w") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise ValueError(f"another job is writing to {path}") from None
-        folder = Folder(path, settings)
-        try:
-            yield folder
-        finally:
-            folder.flush()
+    with ExitStack() as held:
+        lock = held.enter_context(closing(FolderLock(path)))
+        with lock.starting():
+            lock.claim(shard)
+        # Reading takes seconds in a large run, so other jobs may start meanwhile.
+        _remove_leftovers(path, shard)
+        contents = Contents(path)
+        _require_same(path, recipe, contents.recipe)
+        with lock.starting():
+            resumed = _request(path, recipe, lock)
+            lock.begin_work()
+        store = Store(path, recipe, _suffix(shard.index, shard.count), held.pop_all().close)
+    with closing(store):
+        yield Folder(path, recipe, contents.stored, resumed, store)
+
+
+def _request(path: Path, recipe: Recipe, lock: FolderLock) -> bool:
+    """Note what the job asks for, and return whether one has asked for the same before."""
+    earlier = read_request(path)
+    if earlier and recipe.differences(earlier):
+        # A run that has no events and no job may make way for another.
+        _require_same(path, recipe, earlier if lock.others_at_work() else Contents(path).recipe)
+        (path / failures.FAILURES).unlink(missing_ok=True)
+        earlier = None
+    if not earlier or earlier.settings["events"] < recipe.settings["events"]:
+        write_request(path, recipe)
+    return earlier is not None
+
+
+def _require_same(path: Path, recipe: Recipe, stored: Recipe | None) -> None:
+    if stored and (changes := recipe.differences(stored)):
+        raise ValueError(
+            f"{path} holds a run with other settings: {changes}. Choose another folder."
+        )
+
+
+def _suffix(index: int | str, count: int) -> str:
+    return f".{index}-of-{count}{UNFINISHED}"
+
+
+def _remove_leftovers(path: Path, shard: Shard) -> None:
+    """Remove the working files of dead jobs. Only this division's other shards can be alive."""
+    for file in path.glob(f"elab*.root*{UNFINISHED}"):
+        own = file.name.endswith(_suffix(shard.index, shard.count))
+        if own or not file.match("*" + _suffix("*", shard.count)):
+            file.unlink(missing_ok=True)

@@ -1,38 +1,108 @@
 """Generating a run."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
-from spinodal import _core
+import numpy as np
+
+from spinodal import _core, extras
 from spinodal.fluid import usable_cores
 from spinodal.initial import require_urqmd
-from spinodal.runs.folder import FAILURES, open_folder
+from spinodal.runs.event import prepare
+from spinodal.runs.failures import FAILURES
+from spinodal.runs.folder import open_folder
+from spinodal.runs.processes import Processes
 from spinodal.runs.reader import Run, open_run
-from spinodal.runs.workers import outcomes
+from spinodal.runs.shards import Shard
+from spinodal.runs.states import Recipe
+from spinodal.runs.workers import ThisProcess, Workers, outcomes
 from spinodal.settings import checked
 
 MAX_WORKERS = 1024
+# Up to so many initial states, the start of a worker would be felt.
+_SHORT_JOB = 100
 
 
 class FailedEventsError(RuntimeError):
     """Some events of a run failed. The others are stored."""
 
 
-def plan(settings: Mapping[str, object], workers: int | None = None) -> tuple[dict[str, Any], int]:
-    """Return the resolved settings and number of workers. Raise ValueError if they cannot run."""
+@dataclass(frozen=True)
+class Job:
+    """A part of a run, and where to compute it."""
+
+    recipe: Recipe
+    shard: Shard
+    #: The numbers of its events, at each beam energy.
+    events: range | list[int]
+    cores: int
+    scheduler: str | None
+
+    def run(self, out: Path, progress: Callable[[int, int], None]) -> None:
+        """Add the events that the folder lacks. If any fail, end in FailedEventsError."""
+        energies = self.recipe.settings["elab"]
+        total = len(self.events) * len(energies)
+        failed, first = 0, None
+        with open_folder(out, self.recipe, self.shard) as folder:
+            done = sum(n in self.events for e in energies for n in map(int, folder.stored.at(e)))
+            missing = ((e, n) for e in energies for n in self.events if (e, n) not in folder.stored)
+            progress(done, total)
+            with closing(self._workers(total - done, folder.resumed)) as workers:
+                for outcome in outcomes(workers, missing):
+                    folder.add(outcome)
+                    if outcome.failure is not None:
+                        failed, first = failed + 1, first or outcome
+                    done += 1
+                    progress(done, total)
+        if first:
+            raise FailedEventsError(
+                f"{failed} of {total} initial states failed, and are listed in {out / FAILURES}. "
+                f"The first was event {first.event} at {first.elab} A GeV: {first.failure}"
+            )
+
+    def _workers(self, missing: int, resumed: bool) -> Workers:
+        settings_json = json.dumps(self.recipe.settings)
+        if self.scheduler is not None:
+            from spinodal.runs.cluster import Cluster
+
+            return Cluster(settings_json, self.scheduler)
+        count = max(min(self.cores, missing), 1)
+        # If an event did crash a short job, the job that resumes it survives to record that.
+        if count == 1 and missing <= _SHORT_JOB and not resumed:
+            return ThisProcess(settings_json, self.cores)
+        return Processes(settings_json, count, self.cores // count)
+
+
+def plan(
+    settings: Mapping[str, object],
+    workers: int | None = None,
+    shard: str | None = None,
+    scheduler: str | None = None,
+    only: Iterable[int] | None = None,
+) -> Job:
+    """Check the arguments of `generate`, and build the tables. Raise ValueError at a fault."""
     core = checked(settings)
     resolved = json.loads(core.to_json())
+    part = Shard.parse(shard)
+    events: range | list[int] = part.events(resolved["events"])
+    if only is not None:
+        events = _chosen(list(only), events, resolved["events"])
+    if scheduler is not None:
+        if workers is not None:
+            raise ValueError("give workers or a scheduler, not both: a scheduler has its own")
+        extras.require("cluster", "A scheduler", "distributed")
+        workers = 1
     workers = usable_cores() if workers is None else workers
     if not 1 <= workers <= MAX_WORKERS:
         raise ValueError(f"workers = {workers} is not allowed: it takes 1 to {MAX_WORKERS}")
-    _core.require_memory(core, min(workers, resolved["events"] * len(resolved["elab"])))
+    _core.require_memory(core, min(workers, len(events) * len(resolved["elab"])))
     if resolved["initial"] == "urqmd":
         require_urqmd()
-    return resolved, workers
+    return Job(Recipe(resolved, prepare(json.dumps(resolved))), part, events, workers, scheduler)
 
 
 def generate(
@@ -40,42 +110,30 @@ def generate(
     settings: Mapping[str, object] | None = None,
     *,
     workers: int | None = None,
+    shard: str | None = None,
+    scheduler: str | None = None,
+    only: Iterable[int] | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Run:
     """Generate the events of a run that the folder `out` does not hold yet, and open it.
 
-    `workers` is the number of cores to use, by default all, and does not change the events. More
-    than one starts processes, so a script must call this under ``if __name__ == "__main__":``.
-    `progress` is told how many initial states are done, out of how many.
+    `workers` is the number of cores to use, by default all. `scheduler` is the address of a Dask
+    scheduler to use instead. `shard`, as ``"I/N"``, takes every Nth event, and `only` takes the
+    events of these numbers. None of them changes an event. `progress` is told how many initial
+    states are done, out of how many.
     """
-    resolved, workers = plan(settings or {}, workers)
-    requested, energies = resolved["events"], resolved["elab"]
-    total = requested * len(energies)
-    failures = []
-    with open_folder(Path(out), resolved) as folder:
-        done = sum(event < requested for _, event in folder.stored)
-        missing = (
-            (elab, event)
-            for elab in energies
-            for event in range(requested)
-            if (elab, event) not in folder.stored
-        )
-        processes = max(min(workers, total - done), 1)
-        progress(done, total)
-        with closing(
-            outcomes(json.dumps(resolved), missing, processes, workers // processes)
-        ) as finished:
-            for outcome in finished:
-                folder.add(outcome)
-                if outcome.failure is not None:
-                    failures.append(outcome)
-                done += 1
-                progress(done, total)
-    if failures:
-        first = failures[0]
-        raise FailedEventsError(
-            f"{len(failures)} of {total} initial states failed, and are listed in "
-            f"{Path(out) / FAILURES}. The first was event {first.event} at {first.elab} A GeV: "
-            f"{first.failure}"
-        )
+    plan(settings or {}, workers, shard, scheduler, only).run(Path(out), progress)
     return open_run(out)
+
+
+def _chosen(numbers: Sequence[object], events: Sequence[int], requested: int) -> list[int]:
+    """Return those of the numbers that are among the shard's `events`."""
+    chosen = set()
+    for number in numbers:
+        if not isinstance(number, int | np.integer) or not 0 <= number < requested:
+            raise ValueError(
+                f"only = {number!r} is not allowed: with events = {requested}, "
+                f"it takes integers from 0 to {requested - 1}"
+            )
+        chosen.add(int(number))
+    return sorted(number for number in chosen if number in events)

@@ -1,6 +1,7 @@
 """Reading a stored run."""
 
 import json
+import os
 import struct
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -10,43 +11,53 @@ from pathlib import Path
 from typing import Any
 
 import awkward as ak
+import numpy as np
 import uproot
 
 from spinodal.runs.layout import ALWAYS_KEPT, FORMAT_VERSION, TREES
-from spinodal.settings import differences
+from spinodal.runs.states import Header, Recipe, States, common_recipe
+
+# Unpacked. A chunk is larger only if one initial state is.
+_CHUNK_BYTES = 32_000_000
 
 
 class Run:
-    """The ROOT files of a run. Entries come as Awkward arrays, in the order of the files."""
+    """The ROOT files of a run. Entries come as Awkward arrays, in the order of the files.
+
+    It keeps to the events that the files had when it was opened, even while a job adds to them.
+    """
 
     def __init__(self, files: Sequence[Path]) -> None:
-        metadata = {file: _metadata(file) for file in files}
+        #: What each file says about itself.
+        self.headers = sorted(map(_header, files), key=lambda h: (h.elab, h.events[0]))
         #: The paths of the files.
-        self.files = sorted(files, key=lambda f: (metadata[f]["elab"], metadata[f]["events"]))
+        self.files = [header.path for header in self.headers]
+        recipe = common_recipe({header.path: header.recipe for header in self.headers})
         #: The resolved settings.
-        self.settings: dict[str, Any] = max(
-            (entry["settings"] for entry in metadata.values()), key=lambda s: s["events"]
-        )
-        for file, entry in metadata.items():
-            if changes := differences(self.settings, entry["settings"]):
-                raise ValueError(f"{file} belongs to another run than its neighbours: {changes}")
-        #: The file that holds each initial state, by its beam energy and number.
-        self.events: dict[tuple[float, int], Path] = {}
-        for file, entry in metadata.items():
-            for event in entry["events"]:
-                if (other := self.events.setdefault((entry["elab"], event), file)) != file:
-                    raise ValueError(f"{file} and {other} hold the same events")
+        self.settings: dict[str, Any] = recipe.settings
         #: A checksum of each equation of state's table, by name.
-        self.eos_checksums: dict[str, str] = metadata[self.files[0]]["eos_checksums"]
+        self.eos_checksums: dict[str, str] = recipe.eos_checksums
         #: The trees that this run has.
         self.trees: list[str] = [*ALWAYS_KEPT, *self.settings["keep"]]
+        if len(States(self.headers)) < len(self):
+            raise next(
+                ValueError(f"{header.path} and {other} hold the same events")
+                for header in self.headers
+                for event in header.events.tolist()
+                if (other := self.events[header.elab, event]) != header.path
+            )
 
     def __repr__(self) -> str:
         return f"<Run of {len(self)} initial states in {self.files[0].parent}>"
 
     def __len__(self) -> int:
         """The number of initial states."""
-        return len(self.events)
+        return sum(len(header.events) for header in self.headers)
+
+    @cached_property
+    def events(self) -> dict[tuple[float, int], Path]:
+        """The file that holds each initial state, by its beam energy and number."""
+        return {(h.elab, event): h.path for h in self.headers for event in h.events.tolist()}
 
     @cached_property
     def fluid(self) -> ak.Array:
@@ -68,17 +79,25 @@ class Run:
         return ak.concatenate(list(self.iterate(tree, branches)))
 
     def iterate(self, tree: str, branches: Sequence[str] | None = None) -> Iterator[ak.Array]:
-        """Yield the entries of a tree one file at a time."""
+        """Yield the entries of a tree in chunks of whole initial states, of up to about 32 MB."""
         if tree not in self.trees:
             hint = f"; it needs --keep {tree}" if tree in TREES else ""
             raise ValueError(f"this run has no tree {tree!r}, only {', '.join(self.trees)}{hint}")
         known = TREES[tree].branches
         if unknown := [name for name in branches or () if name not in known]:
             raise ValueError(f"{tree} has no branch {unknown[0]!r}, only {', '.join(known)}")
-        for path in self.files:
-            with _opened(path) as file:
-                entries = file[tree].arrays(filter_name=list(branches or known))
-            yield entries
+        names = list(branches or known)
+        for header in self.headers:
+            with _opened(header.path) as file:
+                stored = file[tree]
+                states = len(json.loads(str(file["metadata"]))["events"])
+                entries_a_state = stored.num_entries // states
+                size = sum(stored[name].uncompressed_bytes for name in names)
+                yield from stored.iterate(
+                    filter_name=names,
+                    step_size=entries_a_state * max(_CHUNK_BYTES * states // size, 1),
+                    entry_stop=entries_a_state * len(header.events),
+                )
 
 
 def open_run(path: str | PathLike[str]) -> Run:
@@ -102,14 +121,14 @@ def _opened(path: Path) -> Iterator[Any]:
     with path.open("rb") as stream:
         try:
             with uproot.open(stream, array_cache=None) as file:
-                if file.file.fEND > path.stat().st_size:
+                if file.file.fEND > os.fstat(stream.fileno()).st_size:
                     raise OSError("it is cut short")
                 yield file
         except (ValueError, OSError, struct.error, uproot.DeserializationError) as error:
             raise ValueError(f"{path} is damaged, or is not a ROOT file") from error
 
 
-def _metadata(path: Path) -> dict[str, Any]:
+def _header(path: Path) -> Header:
     with _opened(path) as file:
         text = str(file.get("metadata", ""))
     if not text.startswith('{"format_version"'):
@@ -120,4 +139,5 @@ def _metadata(path: Path) -> dict[str, Any]:
             f"{path} has format version {metadata['format_version']}, "
             f"and needs spinodal {metadata['version']} or later"
         )
-    return metadata
+    recipe = Recipe(metadata["settings"], metadata["eos_checksums"])
+    return Header(path, recipe, metadata["elab"], np.array(metadata["events"], np.int64))
