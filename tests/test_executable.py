@@ -1,6 +1,9 @@
 """spinodal-sim and `spinodal finish`, against `spinodal run`."""
 
 import json
+import os
+import random
+import resource
 import signal
 import subprocess
 import sysconfig
@@ -10,10 +13,13 @@ from pathlib import Path
 import awkward as ak
 import numpy as np
 import pytest
+from jobs import ENDLESS, TINY, assert_undisturbed, ordered, started, wait_until
 from typer.testing import CliRunner
 
 import spinodal
+from spinodal import _core
 from spinodal.cli import app
+from spinodal.runs.status import status
 
 EXECUTABLE = Path(sysconfig.get_path("scripts")) / "spinodal-sim"
 SMALL = {
@@ -31,6 +37,12 @@ def command(tmp_path):
     return [EXECUTABLE, tmp_path / "run.json", "--out", tmp_path / "out"]
 
 
+@pytest.fixture
+def tiny(tmp_path, command):
+    (tmp_path / "run.json").write_text(json.dumps(TINY))
+    return command
+
+
 def call(command, *options):
     return subprocess.run([*command, *options], capture_output=True, text=True, env={})
 
@@ -46,20 +58,70 @@ def test_shards_and_resumed_jobs_finish_as_the_same_events(tmp_path, command):
     direct = spinodal.generate(tmp_path / "direct", SMALL, workers=1)
     assert (finished.settings, finished.eos_checksums) == (direct.settings, direct.eos_checksums)
     for tree in direct.trees:
-        entries = finished.read(tree)
-        order = np.lexsort([entries.ev.to_numpy(), entries.elab.to_numpy()])
-        assert ak.array_equal(entries[order], direct.read(tree))
+        assert ak.array_equal(ordered(finished, tree), direct.read(tree))
 
 
-def test_sigterm_keeps_the_finished_events(tmp_path, command):
-    with subprocess.Popen([*command, "--events", "100000"]) as job:
-        while not (tmp_path / "out").exists() and job.poll() is None:
-            time.sleep(0.05)
-        time.sleep(2)
-        job.terminate()
-    assert job.returncode == 128 + signal.SIGTERM
-    run = spinodal.finish(tmp_path / "out")
-    assert sorted(run.events) == [(3.5, event) for event in range(len(run))]
+def test_killed_and_overlapping_jobs_finish_as_the_same_events(tmp_path, tiny):
+    out, chance = tmp_path / "out", random.Random(1)
+
+    def complete():
+        return status(out)["complete"] if list(out.glob("*.raw")) else 0
+
+    for ending in signal.SIGKILL, signal.SIGTERM:
+        before, endless = complete(), [*tiny, f"--events={ENDLESS}"]
+        with started(endless) as one, started([*endless, "--shard=1/2"]) as other:
+            wait_until(lambda least=before + 5: complete() > least, one, other)
+            time.sleep(chance.uniform(0, 0.1))
+            for process in one, other:
+                process.send_signal(ending)
+                assert process.wait() == (-ending if ending == signal.SIGKILL else 128 + ending)
+    found = status(out)
+    assert (found["requested"], found["awaiting_finish"]) == (ENDLESS, found["complete"])
+    run = spinodal.finish(out)
+    assert len(run) == found["complete"]
+    assert status(out)["awaiting_finish"] == 0
+
+    leftover, fresh = (out / f"{name}.raw.unfinished" for name in ("dead", "alive"))
+    for path in leftover, fresh:
+        path.touch()
+    os.utime(leftover, (0, 0))
+    events = max(run.fluid.ev) + 2
+    assert call(tiny, f"--events={events}").returncode == 0
+    fresh.unlink()
+    spinodal.finish(out)
+    assert_undisturbed(out, events)
+
+
+def test_a_full_disk_damages_nothing(tmp_path, tiny):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
+
+    result = subprocess.run(tiny, capture_output=True, text=True, preexec_fn=limit)
+    assert (result.returncode, "File too large" in result.stderr) == (1, True)
+    assert 0 < status(tmp_path / "out")["complete"] < 10
+    assert "out: 1." in call(tiny, "--only", "9,0,9").stdout
+    call(tiny)
+    spinodal.finish(tmp_path / "out")
+    assert_undisturbed(tmp_path / "out", 10)
+
+
+def test_a_raw_file_holds_a_thousand_states(tmp_path, tiny):
+    misses = TINY | {"projectile": "He", "target": "He", "impact_parameter": 30, "events": 1001}
+    (tmp_path / "run.json").write_text(json.dumps(misses))
+    call(tiny)
+    raw = sorted((tmp_path / "out").iterdir())
+    assert [_core.read_raw_header(path).events for path in raw] == [list(range(1000)), [1000]]
+
+
+def test_raw_files_of_the_first_release_are_finished(tmp_path, tiny):
+    call(tiny, "--events", "3")
+    [raw] = (tmp_path / "out").iterdir()
+    line, rest = raw.read_bytes().split(b"\n", 1)
+    index = np.frombuffer(rest, np.uint64, 3 * 4).reshape(3, 4)
+    first = {"raw_version": 1, "events": index[:, 0].tolist(), "states": index[:, 1:3].tolist()}
+    raw.write_bytes(json.dumps(json.loads(line) | first).encode() + b"\n" + rest[32_000:])
+    spinodal.finish(tmp_path / "out")
+    assert_undisturbed(tmp_path / "out", 3)
 
 
 @pytest.mark.parametrize(
@@ -69,6 +131,7 @@ def test_sigterm_keeps_the_finished_events(tmp_path, command):
         (["--seed", "abc"], "seed"),
         (["--shard", "3/2"], "from 0 to 2"),
         (["--shard", "3"], "--shard 3"),
+        (["--only", "1,3"], "from 0 to 2"),
         (["--elab", "2"], "--elab"),
         (["second.json"], "one settings file"),
     ],
@@ -92,7 +155,10 @@ def test_other_settings_and_damaged_files_are_refused(tmp_path, command):
     assert "seed is 2 instead of 1" in call(command, "--seed", "2").stderr
     raw = min((tmp_path / "out").glob("*.raw"))
     whole = raw.read_bytes()
-    for content in whole[:-1], whole[:-9] + bytes([whole[-9] ^ 1]) + whole[-8:], whole[:40], b"":
+    raw.write_bytes(whole.replace(b'"maxwell":"', b'"maxwell":"0', 1))
+    assert "checksums of the EoS" in call(command).stderr
+    flipped = whole[:-9] + bytes([whole[-9] ^ 1]) + whole[-8:]
+    for content in whole[:-1], flipped, whole[:2000], whole[:40], b"":
         raw.write_bytes(content)
         with pytest.raises(ValueError, match=f"{raw.name} is damaged"):
             spinodal.finish(tmp_path / "out")

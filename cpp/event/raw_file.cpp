@@ -3,11 +3,11 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
 #include <nlohmann/json.hpp>
-#include <random>
 #include <stdexcept>
 #include <system_error>
 
@@ -19,7 +19,22 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 /// Raise it whenever a structure that is stored changes.
-constexpr int raw_version = 1;
+constexpr int raw_version = 2;
+/// Version 1 has the same records, and its index in the line of JSON.
+constexpr int first_raw_version = 1;
+constexpr std::size_t index_entries = 1000;
+
+/// At a multiple of its size, an entry lies within one sector, which is written whole or not at
+/// all.
+struct IndexEntry {
+  std::int64_t event;
+  std::uint64_t size, digest, seal;
+
+  /// The index ends at the first entry that does not have this seal.
+  [[nodiscard]] std::uint64_t expected_seal() const {
+    return Hash().add(event).add(size).add(digest).value();
+  }
+};
 
 /// The one list of what each record holds, for writing and for reading.
 void transfer(auto& archive, EvolvedEvent& event) {
@@ -81,7 +96,25 @@ std::uint64_t digest(std::string_view bytes) {
   return hash.add(bytes.substr(bytes.size() / 8 * 8)).value();
 }
 
-/// Calls read(header, file), and turns any sign of damage into one message.
+/// Leaves `file` at the first state.
+std::vector<IndexEntry> read_index(const Json& header, std::istream& file) {
+  std::vector<IndexEntry> index;
+  if (header.at("raw_version") == first_raw_version) {
+    for (const Json& state : header.at("states")) {
+      index.push_back({header.at("events").at(index.size()), state.at(0), state.at(1), 0});
+    }
+    return index;
+  }
+  index.resize(index_entries);
+  if (!file.read(reinterpret_cast<char*>(index.data()), index.size() * sizeof index[0])) {
+    throw std::out_of_range("the index is cut short");
+  }
+  const auto sealed = [](const IndexEntry& entry) { return entry.seal == entry.expected_seal(); };
+  index.erase(std::ranges::find_if_not(index, sealed), index.end());
+  return index;
+}
+
+/// Calls read(header, index, file), and turns any sign of damage into one message.
 void with_raw_file(const std::filesystem::path& path, auto&& read) {
   std::ifstream file(path, std::ios::binary);
   std::string line;
@@ -89,10 +122,10 @@ void with_raw_file(const std::filesystem::path& path, auto&& read) {
   const std::string damaged = path.string() + " is damaged, or is not a raw file of spinodal-sim";
   try {
     const Json header = Json::parse(line);
-    if (header.at("raw_version") != raw_version) {
+    if (header.at("raw_version") != raw_version && header["raw_version"] != first_raw_version) {
       throw std::invalid_argument(path.string() + " must be finished by the version that wrote it");
     }
-    read(header, file);
+    read(header, read_index(header, file), file);
   } catch (const Json::exception&) {
     throw std::invalid_argument(damaged);
   } catch (const std::out_of_range&) {
@@ -113,53 +146,85 @@ EventSink raw_sink(std::string& bytes) {
   return {append('E'), append('S'), {}};
 }
 
-void write_raw_file(const std::filesystem::path& path, const RawHeader& header,
-                    const std::vector<std::string>& states) {
-  Json line{{"raw_version", raw_version},
-            {"settings", Json::parse(header.settings)},
-            {"eos_checksums", Json::parse(header.eos_checksums)},
-            {"elab", header.elab},
-            {"events", header.events}};
-  for (const std::string& state : states) line["states"].push_back({state.size(), digest(state)});
+RawWriter::RawWriter(std::filesystem::path path, const RawHeader& header) : path_(std::move(path)) {
+  std::string start = Json{
+      {"raw_version", raw_version},
+      {"settings", Json::parse(header.settings)},
+      {"eos_checksums", Json::parse(header.eos_checksums)},
+      {"elab",
+       header.elab}}.dump();
+  start.append(sizeof(IndexEntry) - 1 - start.size() % sizeof(IndexEntry), ' ') += '\n';
+  index_offset_ = start.size();
+  size_ = start.append(index_entries * sizeof(IndexEntry), '\0').size();
 
-  // Two jobs, even on two machines, may be writing the same events.
-  const std::string unfinished =
-      path.string() + "." + std::to_string(std::random_device()()) + ".unfinished";
-  std::ofstream file(unfinished, std::ios::binary);
-  file << line << '\n';
-  for (const std::string& state : states) file << state;
-  file.close();
-  const int descriptor = file ? open(unfinished.c_str(), O_RDONLY) : -1;
-  const bool written = descriptor >= 0 && fsync(descriptor) == 0;
-  const int cause = errno;
-  if (descriptor >= 0) close(descriptor);
-  if (!written) {
-    std::filesystem::remove(unfinished);
-    throw std::system_error(cause, std::generic_category(), "cannot write " + path.string());
+  const std::string unfinished = path_.string() + unfinished_extension;
+  descriptor_ = open(unfinished.c_str(), O_WRONLY | O_CREAT | O_EXCL, 0666);
+  check(descriptor_ >= 0);
+  try {
+    write(start, 0);
+    sync();
+    std::filesystem::rename(unfinished, path_);
+  } catch (...) {
+    close(descriptor_);
+    unlink(unfinished.c_str());
+    throw;
   }
-  std::filesystem::rename(unfinished, path);
+}
+
+RawWriter::~RawWriter() {
+  close(descriptor_);
+  if (states_ == 0) unlink(path_.c_str());
+}
+
+bool RawWriter::full() const { return states_ == index_entries; }
+
+void RawWriter::add(std::int64_t event, std::string_view state) {
+  write(state, size_);
+  sync();
+  IndexEntry entry{event, state.size(), digest(state), 0};
+  entry.seal = entry.expected_seal();
+  write({reinterpret_cast<const char*>(&entry), sizeof entry},
+        index_offset_ + states_ * sizeof entry);
+  ++states_;
+  size_ += state.size();
+}
+
+void RawWriter::write(std::string_view bytes, std::size_t offset) const {
+  for (std::size_t done = 0; done < bytes.size();) {
+    const ssize_t count = pwrite(descriptor_, &bytes[done], bytes.size() - done, offset + done);
+    check(count > 0);
+    done += count;
+  }
+}
+
+void RawWriter::sync() const { check(fdatasync(descriptor_) == 0); }
+
+void RawWriter::check(bool succeeded) const {
+  if (const int cause = errno; !succeeded) {
+    throw std::system_error(cause, std::generic_category(), "cannot write " + path_.string());
+  }
 }
 
 RawHeader read_raw_header(const std::filesystem::path& path) {
   RawHeader found;
-  with_raw_file(path, [&](const Json& header, std::istream& /*file*/) {
-    found = {header.at("settings").dump(), header.at("eos_checksums").dump(), header.at("elab"),
-             header.at("events")};
+  with_raw_file(path, [&](const Json& header, const auto& index, std::istream& /*file*/) {
+    found = {
+        header.at("settings").dump(), header.at("eos_checksums").dump(), header.at("elab"), {}};
+    for (const IndexEntry& entry : index) found.events.push_back(entry.event);
   });
   return found;
 }
 
 void replay_raw_file(const std::filesystem::path& path,
                      const std::function<void(std::int64_t)>& on_state, const EventSink& sink) {
-  with_raw_file(path, [&](const Json& header, std::istream& file) {
-    for (std::size_t i = 0; i < header.at("events").size(); ++i) {
-      const Json& state = header.at("states").at(i);
-      std::string bytes(
-          std::min(state.at(0).get<std::uintmax_t>(), std::filesystem::file_size(path)), '\0');
-      if (!file.read(bytes.data(), bytes.size()) || state.at(1) != digest(bytes)) {
+  with_raw_file(path, [&](const Json& /*header*/, const auto& index, std::istream& file) {
+    for (const IndexEntry& entry : index) {
+      std::string bytes(std::min<std::uintmax_t>(entry.size, std::filesystem::file_size(path)),
+                        '\0');
+      if (!file.read(bytes.data(), bytes.size()) || entry.digest != digest(bytes)) {
         throw std::out_of_range("a state differs from its digest");
       }
-      on_state(header["events"][i]);
+      on_state(entry.event);
       for (Reader reader{bytes}; !reader.bytes.empty();) {
         const auto deliver = [&](auto record, const auto& receiver) {
           transfer(reader, record);

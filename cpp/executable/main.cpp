@@ -26,9 +26,10 @@ int generate(const Options& options) {
   std::int64_t done = 0;
   std::int64_t failed = 0;
   for (const double elab : settings.elab) {
-    for (auto event = options.shard; event < settings.events && stop_signal == 0;
-         event += options.shards) {
+    for (std::int64_t i = 0; i < options.event_count() && stop_signal == 0; ++i) {
+      const std::int64_t event = options.event(i);
       if (folder.holds(elab, event)) continue;
+      RawWriter& file = folder.file_for(elab, event);
       std::string state;
       EventSink sink = raw_sink(state);
       sink.on_step = [] {
@@ -45,11 +46,10 @@ int generate(const Options& options) {
         ++failed;
         continue;
       }
-      folder.add(elab, event, std::move(state));
+      file.add(event, state);
       ++done;
     }
   }
-  folder.flush();
   std::cout << "Initial states added to " << options.out.string() << ": " << done
             << ". Failed: " << failed << ".\n";
   if (stop_signal != 0) return 128 + stop_signal;
@@ -67,6 +67,8 @@ int main(int count, char** words) {
   for (const int signal : {SIGINT, SIGTERM}) {
     std::signal(signal, [](int caught) { stop_signal = caught; });
   }
+  // A limit on the size of files then gives an error, as a full disk does.
+  std::signal(SIGXFSZ, SIG_IGN);
   try {
     return generate(parse_options(arguments));
   } catch (const std::exception& error) {

@@ -4,6 +4,8 @@
 #include <fstream>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <set>
+#include <sstream>
 #include <stdexcept>
 
 namespace spinodal::executable {
@@ -18,6 +20,7 @@ Options:
   --events N   Initial states at each beam energy.
   --seed S     The root of every random stream.
   --shard I/N  Take every Nth event. I runs from 0 to N - 1, or from 1 to N.
+  --only EV,…  Take only these event numbers, as after a failure.
   --threads T  Cores that share each event. By default, one.
   --help       Show this message and exit.
 )";
@@ -48,6 +51,17 @@ nlohmann::json read_json(const std::string& path) {
   }
 }
 
+/// Those of a list of event numbers that are in the job's shard.
+std::vector<std::int64_t> chosen_events(const std::string& list, const Options& options) {
+  std::set<std::int64_t> chosen;
+  std::istringstream items(list + ',');
+  for (std::string item; std::getline(items, item, ',');) {
+    const std::int64_t event = integer("--only", item, 0, options.settings.events - 1);
+    if (event % options.shards == options.shard) chosen.insert(event);
+  }
+  return {chosen.begin(), chosen.end()};
+}
+
 }  // namespace
 
 Options parse_options(std::span<char* const> arguments) {
@@ -68,6 +82,7 @@ Options parse_options(std::span<char* const> arguments) {
   }
 
   Options options;
+  const auto only = given.extract("--only");
   nlohmann::json settings = read_json(files.front());
   for (const auto& [option, text] : given) {
     if (option == "--out") {
@@ -90,6 +105,7 @@ Options parse_options(std::span<char* const> arguments) {
     }
   }
   options.settings = Settings::from_json(settings.dump());
+  if (only) options.only = chosen_events(only.mapped(), options);
   if (options.settings.initial != "cascade") {
     throw std::invalid_argument("initial = \"" + options.settings.initial +
                                 "\" needs Python: use 'spinodal run'");

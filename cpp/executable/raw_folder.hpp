@@ -1,6 +1,7 @@
 #pragma once
 
-#include <chrono>
+#include <map>
+#include <memory>
 #include <set>
 
 #include "event/raw_file.hpp"
@@ -11,26 +12,27 @@ namespace spinodal::executable {
 /// A folder of raw files while events are added to it. Any number of jobs may share it.
 class RawFolder {
  public:
-  /// Throws std::invalid_argument if the folder holds events of other settings.
-  RawFolder(std::filesystem::path path, const Settings& settings, std::string eos_checksums);
+  /// Throws std::invalid_argument if the folder holds events of other settings or tables.
+  RawFolder(std::filesystem::path path, Settings settings, std::string eos_checksums);
 
-  /// Whether it had this event at the start.
-  [[nodiscard]] bool holds(double elab, std::int64_t event) const {
-    return stored_.contains({elab, event});
-  }
+  /// Whether it had this event when this job last looked.
+  [[nodiscard]] bool holds(double elab, std::int64_t event) const;
 
-  void add(double elab, std::int64_t event, std::string state);
+  /// A file with room for this event. It describes the run from now on, even without events.
+  RawWriter& file_for(double elab, std::int64_t event);
   void add_failure(double elab, std::int64_t event, const std::string& cause) const;
-  /// Writes the waiting events.
-  void flush();
 
  private:
+  void read_new_files();
+  void read_file(const std::filesystem::path& file);
+
   std::filesystem::path path_;
-  std::set<std::pair<double, std::int64_t>> stored_;
+  Settings settings_;
   RawHeader header_;
-  std::vector<std::string> waiting_;
-  std::size_t waiting_bytes_ = 0;
-  std::chrono::steady_clock::time_point last_write_ = std::chrono::steady_clock::now();
+  std::set<std::filesystem::path> seen_;
+  /// In ascending order, by beam energy.
+  std::map<double, std::vector<std::int64_t>> stored_;
+  std::unique_ptr<RawWriter> file_;
 };
 
 }  // namespace spinodal::executable
