@@ -218,7 +218,7 @@ class Estimator:
         means = means[:, self._bin]
         influence = series.cumulant_changes(means, moments - means) + bin_offsets[:, self._bin]
         # The triangular factor has the same covariance in a few rows.
-        return {object(): np.linalg.qr(influence.T / len(self._bin), mode="r")}
+        return {object(): np.asarray(np.linalg.qr(influence.T / len(self._bin), mode="r"))}
 
 
 def _k_statistics(sums: Callable[[Powers], Floats], order: int, uneven: bool) -> Floats:

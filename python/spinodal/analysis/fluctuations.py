@@ -223,4 +223,5 @@ def reach(first: Uncertain, second: Uncertain, events: int) -> Reach:
     size = abs(size) + 2 * error * at_least
     if size == 0:
         raise UndeterminedError("the two classes are identical")
-    return Reach(*(events * (3 * e / size) ** 2 for e in (error, float(first.error))), at_least)
+    paired, single = (events * (3 * e / size) ** 2 for e in (error, float(first.error)))
+    return Reach(paired, single, at_least)

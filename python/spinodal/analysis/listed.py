@@ -124,4 +124,4 @@ def _participants(event: Any) -> NDArray[np.void]:
         hadrons[name] = columns[name]
     if np.any(np.abs(hadrons["pz"]) > hadrons["p0"] * 1.0001):
         raise ValueError("a particle has more pz than p0, which is the whole energy in GeV")
-    return hadrons[~np.asarray(columns["spectator"], bool)]
+    return hadrons.compress(~np.asarray(columns["spectator"], bool))

@@ -71,7 +71,8 @@ class Hadrons:
         """Yield each sample alone, with zeros in the columns that are not kept."""
         for end, count in zip(np.cumsum(self.counts), self.counts, strict=True):
             columns: dict[str, Any] = dict.fromkeys(COLUMNS, np.zeros(count))
-            yield Particles(**columns | {k: v[end - count : end] for k, v in self.columns.items()})
+            columns |= {name: column[end - count : end] for name, column in self.columns.items()}
+            yield Particles(**columns)
 
 
 class Part(Protocol):

@@ -39,7 +39,7 @@ def recipe(name: str, bins: int = STORED_BINS) -> Recipe:
     slow_adam = partial(optim.Adam, lr=1e-4)
     recipes = {
         "image-cnn": Recipe(
-            inputs.DENSITY_IMAGE, partial(paper_cnn, pixels, False), optim.Adam, epochs=16
+            inputs.DENSITY_IMAGE, partial(paper_cnn, pixels, False), optim.Adam, epochs=16, batch=32
         ),
         "momentum-cnn": Recipe(
             inputs.MOMENTUM_IMAGE if bins == STORED_BINS else inputs.finer_momentum_image(bins),
@@ -75,7 +75,7 @@ def recipe(name: str, bins: int = STORED_BINS) -> Recipe:
         ),
         "image-symmetric": Recipe(
             inputs.DENSITY_IMAGE,
-            partial(networks.symmetric_cnn, pixels),
+            networks.symmetric_cnn,
             partial(optim.AdamW, lr=4e-3),
             epochs=6,
             batch=32,

@@ -36,27 +36,27 @@ def describe(
         label = f"x{k + 1}: {facts['explained_variance'][k]:.1%} of the variance"
         loadings.curves.append(Curve(label, centres, pca.loadings[k].numpy(), style="-"))
 
+    def dots(label: str, rows: Any, style: str, colour: str) -> Curve:
+        return Curve(label, x[rows, 0][:_DOTS], x[rows, 1][:_DOTS], style=style, colour=colour)
+
     scatter, confident = (Plot("x1, in its spreads", "x2, in its spreads") for _ in range(2))
-    confident.curves.append(Curve("all events", *x[:_DOTS, :2].T, style=".", colour="#bbbbbb"))
+    confident.curves.append(dots("all events", slice(None), ".", "#bbbbbb"))
     spectra = [Plot(f"x{k + 1}, in its spreads", "density") for k in range(2)]
     is_sure = np.isin(np.arange(len(x)), most_confident(odds)) & ((odds > 0) == test.is_first)
     edges = np.linspace(-4, 4, 25)
+    middles = (edges[1:] + edges[:-1]) / 2
     for name, own, colour, mark in zip(names, classes, COLOURS, "x+", strict=False):
-        scatter.curves.append(Curve(name, *x[own][:_DOTS, :2].T, style=".", colour=colour))
-        sure = x[own & is_sure, :2].T
-        confident.curves.append(Curve(f"{name}, sure and right", *sure, style=mark, colour=colour))
+        scatter.curves.append(dots(name, own, ".", colour))
+        confident.curves.append(dots(f"{name}, sure and right", own & is_sure, mark, colour))
         for k, plot in enumerate(spectra):
             bins = np.searchsorted(edges, x[own, k])[:, None] == np.arange(1, len(edges))
             density = events.blocks.mean(test.states[own], bins / np.diff(edges))
-            middles = (edges[1:] + edges[:-1]) / 2
-            plot.curves.append(
-                Curve(name, middles, density.value, density.error, False, "o-", colour)
-            )
+            plot.curves += [
+                Curve(name, middles, density.value, density.error, style="o-", colour=colour)
+            ]
     for name, own, mark in zip(names, classes, "sD", strict=True):
-        mean, spread = x[own, :2].mean(axis=0)[:, None], x[own, 1].std()
-        scatter.curves.append(
-            Curve(f"{name}: mean and spread", *mean, spread, False, mark, "black")
-        )
+        mean, spread, label = x[own].mean(axis=0), x[own, 1].std(), f"{name}: mean and spread"
+        scatter.curves += [Curve(label, mean[:1], mean[1:2], spread, style=mark, colour="black")]
     return facts, {
         "loadings": [loadings],
         "components": [scatter],

@@ -97,8 +97,8 @@ def fit(
         if _best_epoch(history) == epoch:
             best = deepcopy(network.state_dict())
         if checkpoint:
-            states = {str(key): state for key, state in optimiser.state_dict()["state"].items()}
-            groups = states | {"best": best, "latest": network.state_dict()}
+            groups = {str(key): state for key, state in optimiser.state_dict()["state"].items()}
+            groups |= {"best": best, "latest": network.state_dict()}
             storage.save(checkpoint, groups, {"history": history})
     progress(1)
     network.load_state_dict(best)

@@ -35,7 +35,7 @@ class Input:
 
 def normalised(image: NDArray[Any]) -> NDArray[Any]:
     """Divide a density image by its maximum, as the paper does."""
-    return image / (image.max() or 1)
+    return np.asarray(image / (image.max() or 1))
 
 
 def _stored(tree: str, branch: str, prepare: Callable[[NDArray[Any]], NDArray[Any]]) -> Input:
@@ -56,7 +56,7 @@ def _listed(prepare: Callable[[Hadrons], Iterator[Example]]) -> Input:
 
 
 def _shares(counts: NDArray[Any]) -> NDArray[Any]:
-    return counts / (np.abs(counts).sum() or 1)
+    return np.asarray(counts / (np.abs(counts).sum() or 1))
 
 
 def _momentum_images(bins: int, hadrons: Hadrons) -> Iterator[Example]:
@@ -79,7 +79,7 @@ def _hats(values: NDArray[Any], nodes: NDArray[Any]) -> NDArray[np.float32]:
     """Share each value between its two nearest nodes. Indexed [node, value]."""
     place = (values.clip(nodes[0], nodes[-1]) - nodes[0]) / (nodes[1] - nodes[0])
     steps = np.arange(len(nodes), dtype=np.float32)[:, None]
-    return np.maximum(1 - np.abs(place.astype(np.float32) - steps), 0)
+    return np.asarray(np.maximum(1 - np.abs(place.astype(np.float32) - steps), 0))
 
 
 def _flow_vectors(hadrons: Hadrons) -> Iterator[Example]:

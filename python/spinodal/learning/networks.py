@@ -108,7 +108,7 @@ class CloudPooling(Fitted):
         points = (x[..., :5] - self.low) / self.span
         # A few events at a time stay in the cache.
         step = max(8192 // x.shape[1], 1)
-        pooled = zip(weights.split(step), points.split(step), strict=True)
+        pooled = zip(torch.split(weights, step), torch.split(points, step), strict=True)
         return torch.cat([(w[:, None] @ self.shared(p))[:, 0] for w, p in pooled])
 
 
@@ -157,7 +157,7 @@ class FlowNetwork(nn.Module):
         flows = torch.einsum("bpnc,ncm->bpnm", both[:, :, 1:], self.mixing).square().sum(1)
         features = torch.cat([both[:, 0, 0], flows.log1p().flatten(1)], 1)
         logits: Tensor = self.direct(features) + self.head(features)
-        return logits.unflatten(0, (2, -1)).mean(0)
+        return logits.reshape(2, -1, 2).mean(0)
 
 
 class StandardiseFlow(Standardise):
@@ -192,10 +192,26 @@ def paper_cnn(side: int, batch_norm: bool) -> list[nn.Module]:
     return [*layers, nn.Flatten(), nn.Dropout(0.4), dense, nn.LeakyReLU(), nn.Linear(10, 2)]
 
 
-def symmetric_cnn(side: int) -> list[nn.Module]:
+class _Detail(nn.Module):
+    """The middle of an image, and as a second channel its Laplacian, with large values compressed.
+
+    So the faint ripples that a clump outside the plane sends through it weigh as much as a wall.
+    """
+
+    def forward(self, x: Tensor) -> Tensor:
+        margin = round(0.18 * x.shape[-1]) - 1
+        x = x[:, margin:-margin, margin:-margin]
+        middle = x[:, 1:-1, 1:-1]
+        around = x[:, 2:, 1:-1] + x[:, :-2, 1:-1] + x[:, 1:-1, 2:] + x[:, 1:-1, :-2]
+        return torch.stack([3 * middle - 1, (30 * (around - 4 * middle)).asinh()], -1).movedim(
+            -1, 1
+        )
+
+
+def symmetric_cnn() -> list[nn.Module]:
     """Convolutions pooled over the whole image, so that a clump counts wherever it lies."""
-    layers: list[nn.Module] = [nn.Unflatten(1, (1, side))]
-    for before, after, pooled in (1, 16, True), (16, 24, True), (24, 32, False), (32, 32, False):
+    layers: list[nn.Module] = [_Detail()]
+    for before, after, pooled in (2, 16, True), (16, 32, True), (32, 32, False), (32, 32, False):
         layers.append(nn.Conv2d(before, after, 3, padding=1, bias=False))
         layers += [nn.MaxPool2d(2)] if pooled else []
         layers += [nn.BatchNorm2d(after), nn.ReLU(True)]

@@ -70,13 +70,15 @@ def midpoint(odds: Floats, is_first: Mask, states: States) -> Estimate:
 
 
 def _residuals(values: Floats, is_first: Mask) -> Floats:
-    return values - np.where(is_first, values[is_first].mean(), values[~is_first].mean())
+    return np.subtract(
+        values, np.where(is_first, values[is_first].mean(), values[~is_first].mean())
+    )
 
 
 def _variance(influence: Floats, states: States) -> tuple[float, int]:
     """Of a sum whose terms are correlated only within an initial state, and how many those are."""
     sums = np.bincount(np.unique(states, return_inverse=True)[1], influence)
-    return sums @ sums * len(sums) / max(len(sums) - 1, 1), len(sums)
+    return float(sums @ sums) * len(sums) / max(len(sums) - 1, 1), len(sums)
 
 
 def _wilson(share: float, influence: Floats, weights: Floats, states: States) -> Interval:
@@ -86,7 +88,7 @@ def _wilson(share: float, influence: Floats, weights: Floats, states: States) ->
     """
     variance, state_count = _variance(influence, states)
     count = share * (1 - share) / variance if variance > 1e-20 else state_count
-    count = min(count, 1 / (weights @ weights))
+    count = min(count, 1 / float(weights @ weights))
     centre = (share + _Z**2 / 2 / count) / (1 + _Z**2 / count)
     half = _Z * math.sqrt(abs(share * (1 - share)) / count + (_Z / 2 / count) ** 2)
     half /= 1 + _Z**2 / count

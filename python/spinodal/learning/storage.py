@@ -7,12 +7,13 @@ from typing import Any
 import safetensors.torch
 from torch import Tensor
 
+from spinodal.formats.whole_file import whole_file
+
 
 def write_whole(path: Path, data: bytes) -> None:
     """Write a file that appears under its name only once it is complete."""
-    unfinished = path.with_name(f"{path.name}.unfinished")
-    unfinished.write_bytes(data)
-    unfinished.replace(path)
+    with whole_file(path) as file:
+        file.write(data)
 
 
 def save(path: Path, groups: dict[str, dict[str, Tensor]], description: dict[str, Any]) -> None:
