@@ -3,7 +3,7 @@
 import argparse
 import os
 
-PARTS = ["event", "peers", "machine", "memory", "cases"]
+PARTS = ["event", "peers", "machine", "memory", "cases", "analysis"]
 
 
 def main() -> None:
@@ -18,6 +18,7 @@ def main() -> None:
 
     # Before NumPy loads.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    import analysis
     import interfaces
     import stages
 
@@ -31,6 +32,8 @@ def main() -> None:
         interfaces.memory()
     if "cases" in parts:
         interfaces.cases()
+    if "analysis" in parts:
+        analysis.at_the_papers_size()
 
 
 if __name__ == "__main__":

@@ -37,6 +37,11 @@ class Case:
     volume: Volume
     method: Method
 
+    @property
+    def is_shown(self) -> bool:
+        """Tables and figures show expected values only where nothing can be sampled."""
+        return self.method != "expected" or math.isinf(self.test_particles)
+
 
 class Report:
     """Everything that a scan can tell. What its events leave open is named in `notes`."""
@@ -50,7 +55,7 @@ class Report:
         self.results: dict[Case, dict[str, Estimate]] = {}
         self.states: dict[Case, int] = {}
         self.reaches: dict[Case, dict[str, Reach]] = {}
-        self.notes: list[str] = []
+        self.notes = list(scan.events.notes)
         if len(names) == 1:
             self.notes.append(f"There is only {names[0]}, so there is no difference.")
         elif not self._pair:
@@ -88,13 +93,13 @@ class Report:
             for title in ("", "N", "volume", *RATIOS):
                 table.add_column(title, justify="right" if title else "left", overflow="fold")
             for case, found in self.results.items():
-                shown = case.method != "expected" or math.isinf(case.test_particles)
-                if shown and (case.elab, case.species, case.window) == (elab, species, self.window):
+                about = case.elab, case.species, case.window
+                if case.is_shown and about == (elab, species, self.window):
                     name = "difference" if case.eos == self.difference else _label(case)
                     labels = [name, f"{case.test_particles:g}".replace("inf", "∞"), case.volume]
                     table.add_row(*map(Text, labels), *(str(found.get(r, "none")) for r in RATIOS))
                     if needs := self.reaches.get(case):
-                        cells = (_events(needs[r]) if r in needs else "none" for r in RATIOS)
+                        cells = (str(needs.get(ratio, "none")) for ratio in RATIOS)
                         table.add_row(" 3σ takes", "", "", *cells, style="dim")
             if table.rows:
                 yield table
@@ -106,9 +111,7 @@ class Report:
             if quantity not in found or any(getattr(case, k) != v for k, v in fixed.items()):
                 continue
             is_difference = case.eos == self.difference
-            if is_difference == ("eos" in fixed) and (
-                case.method != "expected" or math.isinf(case.test_particles)
-            ):
+            if is_difference == ("eos" in fixed) and ("method" in fixed or case.is_shown):
                 x = case.elab if against == "elab" else case.window.high - case.window.low
                 line = replace(case, elab=0, window=self.window)
                 lines.setdefault(line, []).append((x, *found[quantity]))
@@ -218,7 +221,3 @@ def _label(case: Case) -> str:
 
 def _at(elab: float) -> str:
     return f" at {elab:g} A GeV" if elab else ""
-
-
-def _events(needed: Reach) -> str:
-    return f"{'> ' * needed.at_least}{float(f'{max(needed.single, 1):.2g}'):,.0f}"

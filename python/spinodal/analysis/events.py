@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from spinodal.analysis.estimators import Blocks
 from spinodal.analysis.listed import ListedPart, from_file
 from spinodal.analysis.parts import Hadrons, Mask, Part, Table
-from spinodal.analysis.stored import StoredPart, is_run_file, require_same_physics
+from spinodal.analysis.stored import StoredPart, failure_notes, is_run_file, require_same_physics
 from spinodal.runs.reader import Run, open_run
 
 Rows = NDArray[np.intp]
@@ -31,7 +31,7 @@ class Events:
         #: For ``"samples"`` and ``"fluid"``, rows of `parts.ENTRY`.
         self.tables = {tree: self._joined(tree) for tree in ("samples", "fluid")}
         #: What a reader of the results should know.
-        self.notes: list[str] = []
+        self.notes = [note for run in self.runs for note in failure_notes(run)]
         self._fresh = {tree: _first_copies(table) for tree, table in self.tables.items()}
 
     def __repr__(self) -> str:

@@ -215,6 +215,9 @@ class Reach:
     #: The difference is within two errors of zero, so these are lower limits, from its upper one.
     at_least: bool
 
+    def __str__(self) -> str:
+        return f"{'> ' * self.at_least}{float(f'{max(self.single, 1):.2g}'):,.0f}"
+
 
 def reach(first: Uncertain, second: Uncertain, events: int) -> Reach:
     """Extrapolate the errors of one quantity in two classes, which fall as 1/√events."""

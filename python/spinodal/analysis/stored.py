@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from spinodal import hadrons
 from spinodal.analysis.parts import ENTRY, Hadrons, Mask
+from spinodal.runs.failures import outstanding
 from spinodal.runs.reader import Run
 from spinodal.settings import differences
 
@@ -64,6 +65,16 @@ class StoredPart:
                 yield entries, own
             if not (left := left[len(own) :]).size:
                 return
+
+
+def failure_notes(run: Run) -> list[str]:
+    """Say so if some of a run's events failed."""
+    if not (failed := outstanding(_folder(run))):
+        return []
+    return [
+        f"{_folder(run)} lacks {len(failed)} initial states that failed, which may bias the "
+        "results. 'spinodal status' lists them."
+    ]
 
 
 def is_run_file(path: Path) -> bool:

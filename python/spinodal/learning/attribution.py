@@ -8,14 +8,18 @@ from numpy.typing import NDArray
 from scipy import ndimage
 from torch import nn
 
+from spinodal import _core
 from spinodal.analysis.events import Events
 from spinodal.analysis.uncertain import Floats
+from spinodal.estimate import Estimate
 from spinodal.learning.examples import Examples
 from spinodal.learning.fitting import forward
 from spinodal.plots import Map
 from spinodal.snapshot import CLUMP_DENSITY
 
-_PIXEL, _REACH = 0.2, 10
+#: Half the side of a density image, in fm.
+IMAGE_REACH = 10
+_PIXEL = 2 * IMAGE_REACH / _core.image_pixels
 #: In fm: the blur that wipes out a clump, and how far around one its wall reaches.
 _BLUR, _WALL = 1.0, 0.4
 _STEPS, _EVENTS, _SHOWN = 16, 60, 3
@@ -36,44 +40,62 @@ def attribution(network: nn.Module, image: NDArray[Any], steps: int = _STEPS) ->
 
 
 def what_it_sees(
-    network: nn.Module, events: Events, test: Examples, odds: Floats, name: str
-) -> tuple[dict[str, Any], list[Map]]:
-    """Compare the attributions with the clumps in test events of the first class, called `name`."""
-    first = test[test.is_first]
-    missed = odds[test.is_first] <= 0
-    peaks = np.zeros(len(first))
-    order = np.argsort(first.table["row"])
-    peaks[order] = np.concatenate(
-        [
-            chunk.max(axis=(1, 2))
-            for chunk in events.read("fluid", "density_xy", first.table["row"][order])
-        ]
-    )
+    network: nn.Module, events: Events, test: Examples, odds: Floats, names: list[str]
+) -> tuple[dict[str, Any], dict[str, list[Map]]]:
+    """Compare the attributions and the mistakes with the clumps of the first class's events."""
+    order = np.argsort(test.table["row"])
+    test, odds = test[order], odds[order]
+    first, is_missed = test[test.is_first], odds[test.is_first] <= 0
+    chunks = events.read("fluid", "density_xy", first.table["row"])
+    has_clump = np.concatenate([chunk.max(axis=(1, 2)) for chunk in chunks]) > CLUMP_DENSITY
     clumping = events.column("fluid", "clumping", first.table["row"])
     facts: dict[str, Any] = {
         group: {
             "events": int(own.sum()),
-            "with_a_clump_in_the_image": int((peaks[own] > CLUMP_DENSITY).sum()),
+            "with_a_clump_in_the_image": int(has_clump[own].sum()),
             "median_clumping": float(np.median(clumping[own])) if own.any() else None,
         }
-        for group, own in (("recognised", ~missed), ("missed", missed))
+        for group, own in (("recognised", ~is_missed), ("missed", is_missed))
     }
-    clumpy = first[peaks > CLUMP_DENSITY][:_EVENTS]
-    if len(clumpy) < 2:
-        return facts, []
+    figures = {"missed": _beside_partners(events, first[is_missed], test[~test.is_first], names)}
+    if len(clumpy := first[has_clump][:_EVENTS]) > 1:
+        shares, figures["attribution"] = _near_clumps(network, events, clumpy, names[0])
+        facts |= shares
+    return facts, {stem: maps for stem, maps in figures.items() if maps}
 
-    images = events.column("fluid", "density_xy", clumpy.table["row"])
+
+def _images(events: Events, examples: Examples) -> NDArray[np.float32]:
+    return events.column("fluid", "density_xy", examples.table["row"])
+
+
+def _near_clumps(
+    network: nn.Module, events: Events, clumpy: Examples, name: str
+) -> tuple[dict[str, Estimate], list[Map]]:
+    images = _images(events, clumpy)
     parts = np.array([attribution(network, image) for image in clumpy.tensor().numpy()])
     clumps = images > CLUMP_DENSITY
     near = np.array([ndimage.distance_transform_edt(~c) * _PIXEL <= _WALL + 1e-6 for c in clumps])
-    for key, weights in (
-        ("attribution", np.abs(parts)),
-        ("baryons", images),
-        ("area", images * 0 + 1),
-    ):
+    facts = {}
+    for key, weights in ("attribution", abs(parts)), ("baryons", images), ("area", images * 0 + 1):
         shares = (weights * near).sum(axis=(1, 2)) / np.maximum(weights.sum(axis=(1, 2)), 1e-30)
         facts[f"{key}_near_clumps"] = events.blocks.mean(clumpy.states, shares).estimate()
-    shown = range(min(_SHOWN, len(clumpy)))
-    maps = [Map("density (fm⁻³), with its clumps", images[k], _REACH, clumps[k]) for k in shown]
-    maps += [Map(f"log-odds for {name}", parts[k], _REACH, clumps[k], signed=True) for k in shown]
-    return facts, maps
+    rows = {"density (fm⁻³) and clumps": images, f"log-odds for {name}": parts}
+    return facts, [
+        Map(title, values[k], IMAGE_REACH, clumps[k], signed=values is parts)
+        for title, values in rows.items()
+        for k in np.arange(_SHOWN) % len(images)
+    ]
+
+
+def _beside_partners(
+    events: Events, missed: Examples, others: Examples, names: list[str]
+) -> list[Map]:
+    _, own, partner = np.intersect1d(missed.states, others.states, return_indices=True)
+    if len(own) < _SHOWN:
+        return []
+    rows = {f"{names[0]}, missed": missed[own], f"its partner, {names[1]}": others[partner]}
+    return [
+        Map(f"{title} (fm⁻³)", image, IMAGE_REACH)
+        for title, examples in rows.items()
+        for image in _images(events, examples[:_SHOWN])
+    ]

@@ -8,7 +8,8 @@ import torch
 from spinodal.analysis.events import Events
 from spinodal.analysis.uncertain import Floats
 from spinodal.features import PAIR_EDGES
-from spinodal.learning.examples import Examples
+from spinodal.learning.catalogue import COMPONENTS
+from spinodal.learning.examples import Split
 from spinodal.learning.networks import PrincipalComponents
 from spinodal.learning.scores import most_confident
 from spinodal.plots import COLOURS, Curve, Plot
@@ -18,10 +19,11 @@ _DOTS = 4000
 
 
 def describe(
-    pca: PrincipalComponents, events: Events, test: Examples, odds: Floats, names: list[str]
+    events: Events, sets: Split, odds: Floats, names: list[str]
 ) -> tuple[dict[str, Any], dict[str, list[Plot]]]:
     """Return the components' shares of the variance and shifts between the classes, and figures."""
-    pca = pca.cpu()
+    pca, test = PrincipalComponents(len(PAIR_EDGES) - 1, COMPONENTS), sets.test
+    pca.fit(sets.training.tensors)
     x = torch.cat([pca(batch) for batch in test.tensors()]).double().numpy()
     classes = test.is_first, ~test.is_first
     first, second = (events.blocks.mean(test.states[own], x[own]) for own in classes)

@@ -11,6 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from spinodal.analysis.uncertain import Floats
+from spinodal.fluid import usable_cores
 from spinodal.learning import storage
 from spinodal.learning.catalogue import Recipe
 from spinodal.learning.examples import Examples, Split
@@ -27,6 +28,14 @@ _MIN_STEPS = 8
 def device() -> torch.device:
     """Return the GPU if there is one."""
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def use_cores(workers: int | None) -> int:
+    """Give PyTorch so many threads, by default all usable cores, and return their number."""
+    if workers is not None and workers < 1:
+        raise ValueError(f"workers = {workers} is not allowed: it starts at 1")
+    torch.set_num_threads(min(workers or usable_cores(), usable_cores()))
+    return torch.get_num_threads()
 
 
 @contextmanager

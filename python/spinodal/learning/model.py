@@ -94,7 +94,7 @@ class Model:
         if is_seen.all():
             raise UndeterminedError("the model was trained on all of these initial states")
 
-        notes = []
+        notes = list(events.notes)
         if is_seen.any():
             count = len(np.unique(examples.states[is_seen]))
             notes.append(f"{count} initial states are left out, since the model has seen them.")

@@ -6,6 +6,7 @@ import torch
 from sklearn.decomposition import PCA
 from torch import Tensor, nn
 
+from spinodal.analysis.uncertain import UndeterminedError
 from spinodal.learning.inputs import CHANNELS, HARMONICS, RAPIDITY_NODES
 
 Batches = Callable[[], Iterator[Tensor]]
@@ -66,7 +67,7 @@ class PrincipalComponents(Fitted):
         """Find the components. A small training set has fewer, and the rest stay zero."""
         data = torch.cat(list(batches())).double().numpy()
         if not data.var(axis=0).any():
-            raise ValueError("all training events have the same distribution")
+            raise UndeterminedError("all training events have the same distribution")
         pca = PCA(min(len(self.spread), len(data) - 1), svd_solver="covariance_eigh").fit(data)
         found = slice(pca.n_components_)
         self.mean.copy_(torch.tensor(pca.mean_))

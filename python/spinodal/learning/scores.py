@@ -1,7 +1,9 @@
 """How well log-odds tell two classes apart, with intervals that allow for shared initial states."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +30,11 @@ class Score:
     auc: float
     auc_interval: Interval
     states: int
+
+    @classmethod
+    def of(cls, result: Mapping[str, Any]) -> "Score":
+        """Read the score out of a training's result."""
+        return cls(**{field.name: result[field.name] for field in fields(cls)})
 
     def __str__(self) -> str:
         (low, high), (least, most) = self.interval, self.auc_interval
@@ -70,9 +77,8 @@ def midpoint(odds: Floats, is_first: Mask, states: States) -> Estimate:
 
 
 def _residuals(values: Floats, is_first: Mask) -> Floats:
-    return np.subtract(
-        values, np.where(is_first, values[is_first].mean(), values[~is_first].mean())
-    )
+    means: Floats = np.where(is_first, values[is_first].mean(), values[~is_first].mean())
+    return values - means
 
 
 def _variance(influence: Floats, states: States) -> tuple[float, int]:

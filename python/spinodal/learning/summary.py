@@ -16,7 +16,7 @@ def of_training(trained: Trained) -> Iterator[str]:
         f"and tested on {result['states']} others, with 95% intervals:"
     )
     others = {"multiplicity alone": result["multiplicity_alone"]} | result["controls"]
-    scores = {"accuracy": trained.score} | {title: Score(**v) for title, v in others.items()}
+    scores = {"accuracy": trained.score} | {title: Score.of(v) for title, v in others.items()}
     for title, score in scores.items():
         yield f"  {title:26}{score}"
     sure, (low, high) = result["most_confident"].values()

@@ -20,7 +20,6 @@ from spinodal.learning import attribution, catalogue, components, fitting, input
 from spinodal.learning.controls import CONTROLS, multiplicity_baseline
 from spinodal.learning.examples import Split, collect, split
 from spinodal.learning.model import FILE, Model, Task, load_model
-from spinodal.learning.networks import PrincipalComponents
 from spinodal.learning.sets import set_accuracy
 from spinodal.plots import COLOURS, Curve, Panel, Plot
 
@@ -38,7 +37,7 @@ class Trained:
     @property
     def score(self) -> scores.Score:
         """The score on the test set."""
-        return scores.Score(**{key: self.result[key] for key in scores.Score.__annotations__})
+        return scores.Score.of(self.result)
 
 
 class Training:
@@ -94,7 +93,7 @@ class Training:
         if folder and (folder / "result.json").exists():
             return Trained(load_model(folder), json.loads((folder / "result.json").read_text()))
 
-        tasks, notes = {"model": self._sets}, []
+        tasks, notes = {"model": self._sets}, list(self._events.notes)
         for number, (title, relabel) in enumerate(CONTROLS.items() if self._with_controls else ()):
             try:
                 random = np.random.default_rng([self._seed, number])
@@ -158,27 +157,28 @@ class Training:
             **asdict(_score(odds, self._sets)),
             **{key: self._plan[key] for key in ("model", "classes", "elab", "test_particles")},
             "training_states": len(np.unique(self._sets.training.states)),
+            "training_events": len(self._sets.training),
+            "validation_events": len(self._sets.validation),
             "multiplicity_alone": asdict(multiplicity_baseline(self._sets)),
             "most_confident": {"accuracy": sure, "interval": interval},
             "sets": asdict(sets),
             "history": history,
         }
-        figures: Figures = {"training": [learning_curves(history)], "sets": [sets.plot()]}
+        figures: Figures = {"training": [learning_curves(result)], "sets": [sets.plot()]}
         if self._recipe.input is inputs.DENSITY_IMAGE:
             result["clumps"], maps = attribution.what_it_sees(
-                model.network, self._events, test, odds, task.classes[0]
+                model.network, self._events, test, odds, task.classes
             )
-            figures |= {"attribution": maps} if maps else {}
+            figures |= maps
         if self._recipe.input is inputs.PAIRS:
             with suppress(UndeterminedError):
+                result["components"], drawn = components.describe(
+                    self._events, self._sets, odds, task.classes
+                )
+                figures |= drawn
                 spectra = PairSpectra(self._events, task.classes, task.elab, task.test_particles)
                 figures["pairs"] = spectra.panels()
                 result["energy_budget"] = asdict(spectra.budget_bound())
-        if isinstance(pca := model.network[0], PrincipalComponents):
-            result["components"], drawn = components.describe(
-                pca, self._events, test, odds, task.classes
-            )
-            figures |= drawn
         return result, figures
 
 
@@ -204,22 +204,15 @@ def train(
     return Training(sources, model, **options).run(out)
 
 
-def learning_curves(history: fitting.History, label: str = "", colour: str = COLOURS[0]) -> Plot:
-    """Draw the training and the validation accuracy against the epoch."""
-    epochs = np.arange(len(history)) + 1
-    curves = [
-        Curve(
-            f"{label}{part}",
-            epochs,
-            [h[f"{part}_accuracy"] for h in history],
-            None,
-            False,
-            s,
-            colour,
-        )
-        for part, s in (("training", "--"), ("validation", "o-"))
-    ]
-    return Plot("epoch", "accuracy", curves)
+def learning_curves(result: dict[str, Any], label: str = "", colour: str = COLOURS[0]) -> Plot:
+    """Draw the training and the validation accuracy against the epoch, with binomial errors."""
+    plot = Plot("epoch", "accuracy")
+    for part, style in ("training", "--"), ("validation", "o-"):
+        found = np.array([epoch[f"{part}_accuracy"] for epoch in result["history"]])
+        error = np.sqrt(np.abs(found * (1 - found)) / result[f"{part}_events"])
+        epochs = np.arange(len(found)) + 1
+        plot.curves.append(Curve(label + part, epochs, found, error, style=style, colour=colour))
+    return plot
 
 
 def _score(odds: Floats, sets: Split) -> scores.Score:
