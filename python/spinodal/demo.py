@@ -3,16 +3,20 @@
 from pathlib import Path
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import QuadMesh
 from matplotlib.figure import Figure
 
 from spinodal import _core, eos, initial
 from spinodal.features import RAPIDITY_EDGES
 from spinodal.fluid import Fluid, evolve
+from spinodal.plots import COLOURS
 from spinodal.runs.reader import Run
+from spinodal.snapshot import Snapshot
 
 _TIMES = [0.0, 1.6, 3.0]
 _TITLES = {"spinodal": "Spinodal EoS", "maxwell": "Maxwell partner"}
-_COLOURS = {"spinodal": "#c2401f", "maxwell": "#27649e"}
+_COLOURS = dict(zip(_TITLES, COLOURS, strict=False))
 
 
 def draw(run: Run, path: Path) -> None:
@@ -29,10 +33,7 @@ def draw(run: Run, path: Path) -> None:
     for row, model in zip(panels, eos.partners(), strict=True):
         history = evolve(fluid, model, snapshots=_TIMES)
         for panel, snapshot in zip(row, history.snapshots, strict=True):
-            peak = snapshot.baryon_density.max(axis=2).T / _core.saturation_density
-            mesh = panel.pcolormesh(snapshot.x, snapshot.y, peak, vmin=0, vmax=11, cmap="inferno")
-            panel.set(xlim=(-7, 7), ylim=(-7, 7), aspect="equal")
-            panel.text(-6.5, 6.4, f"t = {snapshot.time:g} fm/c", color="white", va="top")
+            mesh = draw_peak_density(panel, snapshot)
         row[0].set_ylabel(f"{_TITLES[model.name]}\ny (fm)")
 
         style = {"color": _COLOURS[model.name], "label": _TITLES[model.name]}
@@ -50,3 +51,12 @@ def draw(run: Run, path: Path) -> None:
     moments.legend(frameon=False, ncols=2, fontsize="small", loc=(-0.1, 1.02))
     spectra.set(xlabel="rapidity", ylabel="final baryons, dN/dy", xlim=(-2, 2))
     figure.savefig(path, dpi=110)
+
+
+def draw_peak_density(panel: Axes, snapshot: Snapshot) -> QuadMesh:
+    """Draw the highest baryon density along the beam, in units of ρs."""
+    peak = snapshot.baryon_density.max(axis=2).T / _core.saturation_density
+    mesh = panel.pcolormesh(snapshot.x, snapshot.y, peak, vmin=0, vmax=11, cmap="inferno")
+    panel.set(xlim=(-7, 7), ylim=(-7, 7), aspect="equal", facecolor="black")
+    panel.text(-6.5, 6.4, f"t = {snapshot.time:.3g} fm/c", color="white", va="top")
+    return mesh

@@ -15,7 +15,9 @@ from spinodal.settings import checked
 from spinodal.snapshot import Snapshot
 from spinodal.surface import Surface
 
-_EVOLUTION_KEYS = [
+#: The settings that `Fluid.from_particles` and `evolve` take.
+SMEARING_KEYS = ["spacing", "smearing_width"]
+EVOLUTION_KEYS = [
     *["gradient_length", "freeze_out_energy_density", "grid"],
     *["surface_patch", "slope_factor", "edge_energy_density"],
 ]
@@ -35,7 +37,7 @@ class Fluid:
         """
         if particles.test_particles != 1:
             raise ValueError("a fluid starts from real hadrons, not from test particles")
-        parameters = checked(settings, ["spacing", "smearing_width"])
+        parameters = checked(settings, SMEARING_KEYS)
         return cls(_core.Fluid.from_particles(particles.to_records(), parameters))
 
     @classmethod
@@ -142,7 +144,7 @@ def evolve(
     ``freeze_out_energy_density``, ``grid``, ``surface_patch``, ``slope_factor`` and
     ``edge_energy_density``.
     """
-    parameters = checked(settings, _EVOLUTION_KEYS)
+    parameters = checked(settings, EVOLUTION_KEYS)
     threads = usable_cores() if threads is None else threads
     history = _core.evolve(
         fluid._core, eos._core, parameters, until, list(snapshots), image_time, kernels, threads

@@ -1,7 +1,6 @@
 """The commands that analyse events."""
 
 import json
-import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -104,11 +103,11 @@ def train(
     as_json: _Json = False,
 ) -> None:
     """Train a classifier on two equations of state. Repeating the command resumes it."""
-    from spinodal.learning import Training, catalogue, summary
+    from spinodal.learning import Training, catalogue, fitting, summary
     from spinodal.progress import progress_bar
 
     catalogue.recipe(model, bins)
-    _use_cores(workers)
+    fitting.use_cores(workers)
     training = Training(
         _load(sources, test_particles, complete_events),
         model,
@@ -140,9 +139,9 @@ def apply(
     as_json: _Json = False,
 ) -> None:
     """Classify other events with a trained model, one by one and as a set."""
-    from spinodal.learning import load_model, summary
+    from spinodal.learning import fitting, load_model, summary
 
-    _use_cores(workers)
+    fitting.use_cores(workers)
     trained = load_model(model)
     application = trained.apply(_load(sources, test_particles, complete_events), elab)
     if as_json:
@@ -155,20 +154,7 @@ def apply(
 def _load(sources: list[str], test_particles: int | None, complete_events: bool) -> "Events":
     from spinodal.analysis import load
 
-    events = load(sources, test_particles=test_particles, complete_events=complete_events)
-    for note in events.notes:
-        print(note, file=sys.stderr)
-    return events
-
-
-def _use_cores(workers: int | None) -> None:
-    import torch
-
-    from spinodal.fluid import usable_cores
-
-    if workers is not None and workers < 1:
-        raise ValueError(f"workers = {workers} is not allowed: it starts at 1")
-    torch.set_num_threads(min(workers or usable_cores(), usable_cores()))
+    return load(sources, test_particles=test_particles, complete_events=complete_events)
 
 
 def _names(text: str | None) -> list[str] | None:

@@ -1,0 +1,37 @@
+"""One collision under both equations of state, as a film."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.animation import PillowWriter
+from matplotlib.figure import Figure
+
+from spinodal import eos, initial
+from spinodal.demo import draw_peak_density
+from spinodal.fluid import EVOLUTION_KEYS, SMEARING_KEYS, Fluid, evolve
+
+_TIMES = np.arange(26) * 0.2
+
+
+def animate(settings: dict[str, Any], path: Path) -> None:
+    """Evolve a run's first event again, and write a GIF."""
+    start = initial.cascade(**settings)
+    fluid = Fluid.from_particles(start, **{key: settings[key] for key in SMEARING_KEYS})
+    own = {key: settings[key] for key in EVOLUTION_KEYS}
+    histories = {m.name: evolve(fluid, m, snapshots=_TIMES, **own) for m in eos.partners()}
+    figure = Figure(figsize=(8.4, 3.9), layout="constrained")
+    panels = figure.subplots(1, 2, sharey=True)
+    writer = PillowWriter(fps=5)
+    with writer.saving(figure, path, dpi=85):
+        for frame in range(len(_TIMES)):
+            for panel, (name, history) in zip(panels, histories.items(), strict=True):
+                panel.clear()
+                mesh = draw_peak_density(panel, history.snapshots[frame])
+                panel.set(title=name, xlabel="x (fm)")
+            panels[0].set_ylabel("y (fm)")
+            if frame == 0:
+                figure.colorbar(mesh, ax=panels, label="highest density along the beam (ρ/ρs)")
+            writer.grab_frame()
+            # The first frame's layout holds for all.
+            figure.set_layout_engine("none")
