@@ -1,5 +1,8 @@
+#include <pybind11/stl/filesystem.h>
+
 #include "bindings.hpp"
 #include "eos/equation_of_state.hpp"
+#include "eos/phases.hpp"
 #include "eos/two_phase.hpp"
 
 namespace spinodal::bindings {
@@ -14,7 +17,10 @@ Array<TableValue> look_up(const EquationOfState& eos, const Array<double>& energ
   if (e.size() != n.size()) throw py::value_error("the densities differ in length");
   return to_array(without_gil([&] {
     std::vector<TableValue> values(e.size());
-    for (std::size_t i = 0; i < e.size(); ++i) values[i] = eos.table().look_up(e[i], n[i]);
+    for (std::size_t i = 0; i < e.size(); ++i) {
+      values[i] = eos.table().is_beyond_domain(e[i], n[i]) ? TableValue{NAN, NAN, 1}
+                                                           : eos.table().look_up(e[i], n[i]);
+    }
     return values;
   }));
 }
@@ -29,6 +35,12 @@ Array<ThermodynamicState> isotherm(const EquationOfState& eos, double temperatur
   }));
 }
 
+EquationOfState from_grid(const std::string& name, std::vector<double> temperatures,
+                          std::vector<double> densities, std::vector<double> values) {
+  return EquationOfState::from_grid(
+      name, {std::move(temperatures), std::move(densities), std::move(values)});
+}
+
 }  // namespace
 
 void bind_eos(py::module_& module) {
@@ -39,15 +51,28 @@ void bind_eos(py::module_& module) {
                           coexistence.low, "coexistence_low", coexistence.high, "coexistence_high");
 
   module.attr("crossover_width") = default_crossover_width;
+  module.attr("highest_density") = highest_density;
+  module.def("fermi_free_energies",
+             [](double mass, double states, double temperature, const Array<double>& densities) {
+               return to_array(fermi_free_energies(mass, states, temperature, to_span(densities)));
+             });
 
   py::class_<EquationOfState>(module, "EquationOfState")
       .def_static("named", &EquationOfState::named, ReleaseGil())
       .def_static(
           "two_phase", [](double width) { return EquationOfState("spinodal", two_phase(width)); },
           ReleaseGil())
+      .def_static("from_grid", &from_grid, ReleaseGil())
+      .def_static("from_file", &EquationOfState::from_file, ReleaseGil())
       .def("maxwell", &EquationOfState::maxwell, ReleaseGil())
       .def("maxwell_above", &EquationOfState::maxwell_above, ReleaseGil())
       .def_property_readonly("name", &EquationOfState::name)
+      .def_property_readonly("is_stable", &EquationOfState::is_stable)
+      .def_property_readonly(
+          "max_temperature",
+          [](const EquationOfState& eos) { return eos.domain().max_temperature; })
+      .def_property_readonly("max_density",
+                             [](const EquationOfState& eos) { return eos.domain().max_density; })
       .def_property_readonly("checksum", &EquationOfState::checksum)
       .def("look_up", &look_up)
       .def("isotherm", &isotherm)

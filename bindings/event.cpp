@@ -55,7 +55,7 @@ void bind_event(py::module_& module) {
   });
 
   py::class_<Simulator>(module, "Simulator")
-      .def(py::init<Settings>())
+      .def(py::init<Settings>(), ReleaseGil())
       .def("eos_checksums", &Simulator::eos_checksums)
       .def("initial_state",
            [](const Simulator& simulator, double elab, std::int64_t event) {

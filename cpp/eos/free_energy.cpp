@@ -27,10 +27,7 @@ Quintic::Quintic(double from, const Jet& at_from, double to, const Jet& at_to)
 Jet Quintic::operator()(double x) const {
   x -= origin_;
   Jet jet;
-  for (int power = 5; power >= 0; --power) {
-    jet = {jet.value * x + coefficient_[power], jet.slope * x + jet.value,
-           jet.curvature * x + 2 * jet.slope};
-  }
+  for (int power = 5; power >= 0; --power) jet = jet.horner(x, coefficient_[power]);
   return jet;
 }
 

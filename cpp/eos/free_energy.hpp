@@ -1,8 +1,16 @@
 #pragma once
 
 #include <functional>
+#include <limits>
+
+#include "common/constants.hpp"
 
 namespace spinodal {
+
+/// No transition is looked for above this.
+inline constexpr double highest_density = 100 * saturation_density;
+/// No model binds baryons below this.
+inline constexpr double min_energy_per_baryon = 0.25;
 
 /// A function's value and first two derivatives at one point.
 struct Jet {
@@ -14,7 +22,16 @@ struct Jet {
   friend Jet operator-(const Jet& a, const Jet& b) {
     return {a.value - b.value, a.slope - b.slope, a.curvature - b.curvature};
   }
+  /// The jet of this function times x, plus a constant: a step of Horner's scheme.
+  [[nodiscard]] Jet horner(double x, double constant) const {
+    return {value * x + constant, slope * x + value, curvature * x + 2 * slope};
+  }
 };
+
+/// The jet of ρ g in ρ, from that of g in ln ρ.
+inline Jet times_density(const Jet& g, double density) {
+  return {density * g.value, g.value + g.slope, (g.slope + g.curvature) / density};
+}
 
 /// The fifth-order polynomial that has given jets at two points.
 class Quintic {
@@ -33,6 +50,12 @@ using Isotherm = std::function<Jet(double density)>;
 
 /// f(T, ρ), one isotherm at a time, since setting one up costs far more than evaluating it.
 using FreeEnergy = std::function<Isotherm(double temperature)>;
+
+/// How far a free energy is known. The defaults are those of a formula.
+struct Domain {
+  double max_temperature = 1.5;
+  double max_density = std::numeric_limits<double>::infinity();
+};
 
 struct ThermodynamicState {
   double free_energy_density, pressure, energy_density, entropy_density, chemical_potential;

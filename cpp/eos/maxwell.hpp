@@ -12,7 +12,8 @@ struct DensityRange {
 
 /// A first-order transition at one temperature.
 struct Transition {
-  /// Where the free energy is concave.
+  /// Where the free energy is concave, or from the first such range to the last if one tangent
+  /// spans several.
   DensityRange spinodal;
   /// Where the common tangent touches.
   DensityRange coexistence;
@@ -21,7 +22,8 @@ struct Transition {
 /// The transitions of an isotherm whose spinodal starts below `max_density`, by rising density.
 std::vector<Transition> find_transitions(const Isotherm& isotherm, double max_density);
 
-/// `free_energy`, replaced by its common tangent across each of those transitions.
-FreeEnergy maxwell_construction(FreeEnergy free_energy, double max_density);
+/// `free_energy`, replaced by its common tangent across each of those transitions. An isotherm
+/// throws std::invalid_argument if a tangent would end outside the domain.
+FreeEnergy maxwell_construction(FreeEnergy free_energy, double max_density, const Domain& domain);
 
 }  // namespace spinodal

@@ -19,40 +19,35 @@ constexpr double pion_mass = 0.140, pion_states = 3;
 /// The mean field's energy per baryon is -attraction c + repulsion c², with c = ρ/ρs.
 constexpr double attraction = 0.052127, repulsion = 0.019105;
 
-/// Below this density the nucleons are classical, and their free energy is linear in ln ρ.
+/// Below this density the baryons are classical, and their free energy is linear in ln ρ.
 constexpr double dilute_density = 1e-7;
 constexpr double log_density_step = 0.25;
 
-IdealGas nucleons(double temperature, double mu) {
-  return ideal_gas(Statistics::fermi, nucleon_mass, temperature, mu);
-}
-
 /// Solves dilute_density = 2 n₀ sinh(μ/T) in logarithms, since n₀ underflows in a cold gas.
-double dilute_chemical_potential(double temperature) {
-  const double classical_mu = nucleon_mass - 30 * temperature;
+double dilute_chemical_potential(double mass, double states, double temperature) {
+  const double classical_mu = mass - 30 * temperature;
+  const IdealGas classical = ideal_gas(Statistics::fermi, mass, temperature, classical_mu);
   const double log_ratio =
-      std::log(dilute_density / (nucleon_states * nucleons(temperature, classical_mu).density)) +
-      classical_mu / temperature;
+      std::log(dilute_density / (states * classical.density)) + classical_mu / temperature;
   return temperature * (log_ratio > 30 ? log_ratio : std::asinh(std::exp(log_ratio) / 2));
 }
 
 }  // namespace
 
-HadronPhase::HadronPhase(double temperature, double max_density) {
-  const double pair_pressure = 2 * nucleon_states * nucleons(temperature, 0).pressure;
-  neutral_pressure_ =
-      pair_pressure + pion_states * ideal_gas(Statistics::bose, pion_mass, temperature, 0).pressure;
+FermiGas::FermiGas(double mass, double states, double temperature, double max_density) {
+  const auto gas = [&](double mu) { return ideal_gas(Statistics::fermi, mass, temperature, mu); };
+  pair_pressure_ = 2 * states * gas(0).pressure;
 
   Jet previous;
-  double mu = dilute_chemical_potential(temperature);
+  double mu = dilute_chemical_potential(mass, states, temperature);
   for (double density = 0; density < max_density;) {
-    const IdealGas matter = nucleons(temperature, mu);
-    const IdealGas antimatter = nucleons(temperature, -mu);
-    density = nucleon_states * (matter.density - antimatter.density);
-    const double pressure = nucleon_states * (matter.pressure + antimatter.pressure);
+    const IdealGas matter = gas(mu);
+    const IdealGas antimatter = gas(-mu);
+    density = states * (matter.density - antimatter.density);
+    const double pressure = states * (matter.pressure + antimatter.pressure);
     const double mu_slope = temperature * (matter.density - antimatter.density) /
                             (matter.number_variance + antimatter.number_variance);
-    const double slope = (pressure - pair_pressure) / density;
+    const double slope = (pressure - pair_pressure_) / density;
     const Jet jet{mu - slope, slope, mu_slope - slope};
     const double log_density = std::log(density);
     if (pieces_.empty()) {
@@ -67,12 +62,34 @@ HadronPhase::HadronPhase(double temperature, double max_density) {
   }
 }
 
-Jet HadronPhase::operator()(double density) const {
+Jet FermiGas::excess(double density) const {
   const double log_density = std::log(density);
   const auto end = std::lower_bound(log_density_.begin(), log_density_.end() - 1, log_density);
-  const Jet per_baryon = pieces_[end - log_density_.begin()](log_density);
-  const Jet gas{density * per_baryon.value - neutral_pressure_, per_baryon.value + per_baryon.slope,
-                (per_baryon.slope + per_baryon.curvature) / density};
+  return times_density(pieces_[end - log_density_.begin()](log_density), density);
+}
+
+std::vector<double> fermi_free_energies(double mass, double states, double temperature,
+                                        std::span<const double> densities) {
+  double max_density = dilute_density;
+  for (const double density : densities) max_density = std::max(max_density, std::abs(density));
+  const FermiGas gas(mass, states, std::max(temperature, Thermodynamics::lowest_temperature),
+                     max_density);
+  std::vector<double> values;
+  for (const double density : densities) {
+    const double excess = density == 0 ? 0 : gas.excess(std::abs(density)).value;
+    values.push_back(excess - gas.pair_pressure());
+  }
+  return values;
+}
+
+HadronPhase::HadronPhase(double temperature, double max_density)
+    : nucleons_(nucleon_mass, nucleon_states, temperature, max_density),
+      neutral_pressure_(nucleons_.pair_pressure() +
+                        pion_states *
+                            ideal_gas(Statistics::bose, pion_mass, temperature, 0).pressure) {}
+
+Jet HadronPhase::operator()(double density) const {
+  const Jet gas = nucleons_.excess(density) - Jet{neutral_pressure_};
   const double c = density / saturation_density;
   const Jet mean_field{density * c * (repulsion * c - attraction),
                        c * (3 * repulsion * c - 2 * attraction),

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <vector>
 
 #include "common/memory.hpp"
 #include "common/simd.hpp"
@@ -12,7 +13,8 @@ namespace spinodal {
 /// p(ε, ρ) as the fluid sees it: p/ε, bilinear in x = √ε / (1 + √ε) and y = |ρ|/ε.
 ///
 /// Matter with less energy than its density needs at T = 0 is off the table. It gets the pressure
-/// of cold matter at the same energy density. Beyond max_energy_density, p/ε stays constant.
+/// of cold matter at the same energy density. Beyond max_energy_density, p/ε stays constant. So it
+/// does beyond the free energy's domain, and both are off the table too.
 class PressureTable {
  public:
   static constexpr double max_energy_density = 100;
@@ -26,7 +28,7 @@ class PressureTable {
     V off_table;
   };
 
-  explicit PressureTable(const FreeEnergy& free_energy);
+  PressureTable(const FreeEnergy& free_energy, const Domain& domain);
 
   /// Where a state is in the table.
   template <class V>
@@ -76,6 +78,11 @@ class PressureTable {
     return {ratio * place.energy_density, ratio + slope, simd::flag(c[0])};
   }
 
+  /// Whether some of the table lies beyond the free energy's domain.
+  [[nodiscard]] bool is_bounded() const { return !beyond_.empty(); }
+  /// Whether this state does, or shares a cell with one that does.
+  [[nodiscard]] bool is_beyond_domain(double energy_density, double density) const;
+
   [[nodiscard]] std::uint64_t checksum() const;
 
  private:
@@ -86,6 +93,8 @@ class PressureTable {
   /// Four numbers a cell: the corner's value, its two slopes and the twist. The lowest bit of the
   /// first marks a cell that is off the table, which saves the fluid a second look-up.
   HugeVector<float> cells_;
+  /// One flag a cell, or none if no cell is beyond the domain.
+  std::vector<bool> beyond_;
 };
 
 }  // namespace spinodal

@@ -1,1 +1,1 @@
-target_sources(spinodal PRIVATE raw_file.cpp settings.cpp simulator.cpp)
+target_sources(spinodal PRIVATE eos_setting.cpp raw_file.cpp settings.cpp simulator.cpp)

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "common/constants.hpp"
+#include "event/eos_setting.hpp"
 #include "event/setting_rules.hpp"
 
 namespace spinodal {
@@ -30,8 +31,11 @@ void for_each_setting(auto& s, auto&& visit) {
         "filled in from the file; a run refuses a file that has changed");
   visit("start_delay", s.start_delay, Range(-1.0, 3.0, "fm/c"),
         "how much later than usual the fluid takes over from the cascade");
-  visit("eos", s.eos, ListOf(Choice({"spinodal", "maxwell"})),
+  visit("eos", s.eos,
+        ListOf(Text("spinodal, maxwell, a table's path, or PATH+maxwell for its partner too")),
         "the equations of state that evolve each initial state");
+  visit("eos_tables", s.eos_tables, ListOf(Text("a table's path"), 0),
+        "filled in from the paths in eos, which become the files' names");
   visit("spacing", s.smearing.spacing, Range(0.02, 1.0, "fm"), "the size of a fluid cell");
   visit("grid", s.fluid.grid, Choice({"adaptive", "uniform"}),
         "whether frozen-out matter has cells of twice the spacing");
@@ -113,10 +117,13 @@ Settings Settings::from_json(std::string_view text) {
   if (!given.is_object()) throw std::invalid_argument("the settings are not a JSON object");
   replace_sqrt_s(given);
   Settings settings;
+  // Tables that are given alone run with their partners, instead of the built-in pair.
+  if (!given.value("eos_tables", Json()).empty()) settings.eos.clear();
   for_each_setting(settings, [&](const char* key, auto& value, const auto& rule, const char*) {
     consume(given, key, value, rule);
   });
   if (!given.empty()) refuse_unknown(given.begin().key());
+  resolve_eos(settings);
   if (settings.smearing.width < settings.smearing.spacing) {
     throw std::invalid_argument("smearing_width = " + Json(settings.smearing.width).dump() +
                                 " is not allowed: it takes at least the spacing, " +
@@ -151,7 +158,7 @@ std::string Settings::differences(const Settings& stored) const {
   const Json other = Json::parse(stored.to_json());
   std::string text;
   for (const auto& [key, value] : own.items()) {
-    if (key == "events" || value == other[key]) continue;
+    if (key == "events" || key == "eos_tables" || value == other[key]) continue;
     text += (text.empty() ? "" : "; ") + key + " is " + value.dump() + " instead of " +
             other[key].dump();
   }

@@ -23,6 +23,8 @@ struct Settings {
   std::string initial_checksum;
   double start_delay = 0;
   std::vector<std::string> eos{"spinodal", "maxwell"};
+  /// The absolute paths of the tables that `eos` names.
+  std::vector<std::string> eos_tables;
   SmearingParameters smearing;
   FluidParameters fluid;
   std::vector<int> test_particles{1, 20};
@@ -37,8 +39,8 @@ struct Settings {
   /// A JSON list of {key, default, allowed, meaning}.
   static std::string describe();
 
-  /// How these differ from `stored`, in words, apart from the number of events. Empty if not at
-  /// all.
+  /// How these differ from `stored`, in words, apart from the number of events and where the
+  /// tables lie, whose checksums stand for them. Empty if not at all.
   [[nodiscard]] std::string differences(const Settings& stored) const;
 
   [[nodiscard]] bool keeps(std::string_view output) const;

@@ -10,6 +10,7 @@
 
 #include "common/memory.hpp"
 #include "common/numerics.hpp"
+#include "event/eos_setting.hpp"
 #include "fluid/evolve.hpp"
 #include "sampler/sampler.hpp"
 
@@ -68,9 +69,10 @@ InitialState cascade_state(const Cascade& cascade, const Settings& settings, dou
 }
 
 Simulator::Simulator(Settings settings)
-    : settings_(std::move(settings)), cascade_(hadrons_), gas_(hadrons_) {
-  for (const std::string& name : settings_.eos) eos_.emplace(name, EquationOfState::named(name));
-}
+    : settings_(std::move(settings)),
+      eos_(load_eos(settings_)),
+      cascade_(hadrons_),
+      gas_(hadrons_) {}
 
 std::string Simulator::eos_checksums() const {
   nlohmann::json checksums;

@@ -22,6 +22,7 @@ InitialState cascade_state(const Cascade& cascade, const Settings& settings, dou
 /// serve any number of events and threads.
 class Simulator {
  public:
+  /// Throws std::invalid_argument if a table of an equation of state is missing or bad.
   explicit Simulator(Settings settings);
   Simulator(const Simulator&) = delete;
   Simulator& operator=(const Simulator&) = delete;
@@ -39,10 +40,10 @@ class Simulator {
 
  private:
   Settings settings_;
+  std::map<std::string, EquationOfState> eos_;
   HadronTable hadrons_;
   Cascade cascade_;
   ResonanceGas gas_;
-  std::map<std::string, EquationOfState> eos_;
 };
 
 /// Throws std::invalid_argument, naming the key, if so many events at once would not fit in memory.

@@ -85,9 +85,10 @@ std::unique_ptr<Solver> solver_for(const Fluid& fluid, const PressureTable& tabl
 /// Drives a solver from one time at which something is observed to the next.
 class Evolution {
  public:
-  Evolution(const Fluid& fluid, const FluidParameters& parameters, const EvolveOptions& options,
-            Solver& solver)
+  Evolution(const Fluid& fluid, const PressureTable& table, const FluidParameters& parameters,
+            const EvolveOptions& options, Solver& solver)
       : fluid_(fluid),
+        table_(table),
         options_(options),
         freeze_out_(parameters.freeze_out_energy_density),
         solver_(solver),
@@ -169,12 +170,30 @@ class Evolution {
     while (!stops_.empty() && is_now(stops_.back())) stops_.pop_back();
   }
 
+  /// Frozen-out matter may leave the free energy's domain, and is only counted as off the table.
+  void require_domain() const {
+    const Frame frame = solver_.dense_frame();
+    frame.cells.for_each([&](const Index& cell) {
+      const double energy = frame[primitive::energy][frame.cells.offset(cell)];
+      const double density = frame[primitive::density][frame.cells.offset(cell)];
+      if (energy < freeze_out_ || !table_.is_beyond_domain(energy, density)) return;
+      const auto at = [&](int axis) { return frame.lattice.centre(axis, cell[axis]); };
+      std::ostringstream message;
+      message.precision(3);
+      message << "at t = " << time_ << " fm/c and (x, y, z) = (" << at(0) << ", " << at(1) << ", "
+              << at(2) << ") fm, matter of " << energy << " GeV/fm^3 and " << density
+              << " fm^-3 is hotter or denser than the equation of state reaches: extend its table";
+      throw std::runtime_error(message.str());
+    });
+  }
+
   void record() {
     const auto [on_grid, powers] = solver_.integrals();
     if (!std::isfinite(on_grid[conserved::energy] + on_grid[conserved::baryons])) {
       throw std::runtime_error("the fluid is no longer finite at t = " + std::to_string(time_) +
                                " fm/c");
     }
+    if (table_.is_bounded()) require_domain();
     Record& record = history_.records.emplace_back();
     record.time = time_;
     record.baryon_number = on_grid[conserved::baryons];
@@ -193,6 +212,7 @@ class Evolution {
   }
 
   const Fluid& fluid_;
+  const PressureTable& table_;
   const EvolveOptions& options_;
   double freeze_out_;
   Solver& solver_;
@@ -220,7 +240,8 @@ History evolve(const Fluid& fluid, const PressureTable& table, const FluidParame
                const EvolveOptions& options) {
   check(fluid, options);
   History history =
-      Evolution(fluid, parameters, options, *solver_for(fluid, table, parameters, options)).run();
+      Evolution(fluid, table, parameters, options, *solver_for(fluid, table, parameters, options))
+          .run();
   for (Frame& snapshot : history.snapshots) {
     if (snapshot.time > 0 || fluid.box || parameters.grid == "uniform") break;
     // At the start, the fluid has its own fine cells everywhere.

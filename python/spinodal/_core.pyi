@@ -11,6 +11,7 @@ summary_dtype: np.dtype[np.void]
 saturation_density: float
 saturation_energy_density: float
 crossover_width: float
+highest_density: float
 image_pixels: int
 image_pixel_size: float
 image_time: float
@@ -54,9 +55,22 @@ class Cascade:
     def __init__(self, hadrons: HadronTable, /) -> None: ...
     def run(self, settings: Settings, event: int, /) -> tuple[NDArray[np.void], float]: ...
 
+def fermi_free_energies(
+    mass: float, states: float, temperature: float, densities: ArrayLike, /
+) -> NDArray[np.float64]: ...
+
 class EquationOfState:
     name: str
     checksum: str
+    is_stable: bool
+    max_temperature: float
+    max_density: float
+    @staticmethod
+    def from_grid(
+        name: str, temperatures: list[float], densities: list[float], values: list[float], /
+    ) -> EquationOfState: ...
+    @staticmethod
+    def from_file(path: Path, /) -> EquationOfState: ...
     @staticmethod
     def named(name: str, /) -> EquationOfState: ...
     @staticmethod

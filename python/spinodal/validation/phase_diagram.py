@@ -1,7 +1,6 @@
 """The equation of state against its published phase diagram."""
 
 import numpy as np
-from scipy import optimize
 
 from spinodal import _core, eos
 from spinodal.plots import Curve, Plot
@@ -27,13 +26,10 @@ PUBLISHED_CRITICAL_MEV = 142.5
 def phase_diagram(quick: bool) -> Result:
     """The phase boundaries against Randrup's. The isentropic one is read from the fluid's table."""
     model = eos.two_phase()
-    density = np.linspace(2, 11, 1000 if quick else 4000) * _RHO_S
     rows = []
     for mev in PUBLISHED:
         [transition] = model.transitions(mev / 1000)
-        energy = model.isotherm(mev / 1000, density).energy_density
-        unstable = density[model.sound_speed_squared(energy, density) < 0]
-        isentropic = unstable[[0, -1]] if unstable.size else (np.nan, np.nan)
+        isentropic = eos.isentropic_spinodal(model, mev / 1000, transition)
         rows.append([*transition.coexistence, *transition.spinodal, *isentropic])
     measured, published = np.array(rows) / _RHO_S, np.array(list(PUBLISHED.values()))
 
@@ -51,6 +47,7 @@ def phase_diagram(quick: bool) -> Result:
             result.plots[0].curves.append(
                 Curve("" if reference else name, x, arch, None, reference)
             )
-    critical = optimize.bisect(lambda t: len(model.transitions(t)) - 0.5, 0.13, 0.2, xtol=1e-5)
-    result.within("critical temperature: gap in MeV", 1000 * critical - PUBLISHED_CRITICAL_MEV, 3)
+    [critical] = eos.critical_points(model)
+    gap = 1000 * critical.temperature - PUBLISHED_CRITICAL_MEV
+    result.within("critical temperature: gap in MeV", gap, 3)
     return result

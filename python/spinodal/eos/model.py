@@ -1,7 +1,7 @@
-"""Equations of state. Densities are in GeV/fm³ and fm⁻³, temperatures in GeV."""
+"""What every equation of state can do."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -46,6 +46,21 @@ class EquationOfState:
         """Such as ``"spinodal"`` or ``"maxwell"``."""
         return self._core.name
 
+    @property
+    def is_stable(self) -> bool:
+        """Whether this is a Maxwell partner."""
+        return self._core.is_stable
+
+    @property
+    def max_temperature(self) -> float:
+        """The highest temperature at which the free energy is known."""
+        return self._core.max_temperature
+
+    @property
+    def max_density(self) -> float:
+        """The highest density at which the free energy is known. A built-in one has no limit."""
+        return self._core.max_density
+
     @cached_property
     def checksum(self) -> str:
         """A digest of the table."""
@@ -60,33 +75,34 @@ class EquationOfState:
 
         The free energy jumps there, so this only shows which temperatures an effect comes from.
         """
-        _check_temperature(temperature)
+        self._check_temperature(temperature)
         return EquationOfState(self._core.maxwell_above(temperature))
 
     def pressure(self, energy_density: ArrayLike, density: ArrayLike) -> Floats:
-        """Return the tabulated pressure."""
+        """Return the tabulated pressure, or NaN beyond `max_temperature` or `max_density`."""
         return self._look_up("pressure", energy_density, density)
 
     def sound_speed_squared(self, energy_density: ArrayLike, density: ArrayLike) -> Floats:
         """Return the table's isentropic c_s², which is negative where the fluid is unstable."""
         values = self._look_up("sound_speed_squared", energy_density, density)
         # A convex free energy has c_s² ≥ 0. Interpolation across its kinks can undershoot that.
-        return np.maximum(values, 0.0) if self.name == "maxwell" else values
+        return np.maximum(values, 0.0) if self.is_stable else values
 
     def off_table(self, energy_density: ArrayLike, density: ArrayLike) -> NDArray[np.bool_]:
-        """Return whether states lie below the T = 0 curve, or above 100 GeV/fm³."""
+        """Return whether states lie below the T = 0 curve, above 100 GeV/fm³ or out of range."""
         return self._look_up("off_table", energy_density, density) > 0
 
     def isotherm(self, temperature: float, density: ArrayLike) -> Isotherm:
         """Evaluate the free energy and its derivatives directly, without the table."""
-        _check_temperature(temperature)
-        n = _finite("density", density)
+        self._check_temperature(temperature)
+        n = finite("density", density)
+        require_range("density", abs(n).max(initial=0), 0, self.max_density, "fm^-3")
         states = self._core.isotherm(temperature, n).reshape(n.shape)
         return Isotherm(**{name: states[name].copy()[()] for name in states.dtype.names or ()})
 
     def transitions(self, temperature: float) -> list[Transition]:
         """Return the unstable transitions at a temperature. A Maxwell partner has none."""
-        _check_temperature(temperature)
+        self._check_temperature(temperature)
         return [
             Transition(coexistence=row[2:], spinodal=row[:2])
             for row in self._core.transitions(temperature).tolist()
@@ -94,11 +110,14 @@ class EquationOfState:
 
     @cached_property
     def _partner(self) -> "EquationOfState":
-        return self if self.name == "maxwell" else EquationOfState(self._core.maxwell())
+        return self if self.is_stable else EquationOfState(self._core.maxwell())
+
+    def _check_temperature(self, temperature: float) -> None:
+        require_range("temperature", temperature, 0, self.max_temperature, "GeV")
 
     def _look_up(self, field: str, energy_density: ArrayLike, density: ArrayLike) -> Floats:
         e, n = np.broadcast_arrays(
-            _finite("energy_density", energy_density), _finite("density", density)
+            finite("energy_density", energy_density), finite("density", density)
         )
         if (e < 0).any():
             raise ValueError(f"energy_density must not be negative, but holds {e.min()}")
@@ -107,40 +126,15 @@ class EquationOfState:
         return result
 
 
-@cache
-def two_phase(crossover_width: float = _core.crossover_width) -> EquationOfState:
-    """Return the hadron-plasma equation of state, with its mechanically unstable region.
-
-    `crossover_width` shapes the matter above 120 MeV, which the published model leaves open.
-    """
-    if not _core.crossover_width <= crossover_width <= 0.03:
-        raise ValueError(
-            f"crossover_width = {crossover_width} is not allowed: "
-            f"it takes {_core.crossover_width} to 0.03 GeV/fm^3"
-        )
-    return EquationOfState(_core.EquationOfState.two_phase(crossover_width))
-
-
-@cache
-def conformal() -> EquationOfState:
-    """Return massless quarks and gluons, p = ε/3, for which flows are known exactly."""
-    return EquationOfState(_core.EquationOfState.named("conformal"))
-
-
-def partners() -> tuple[EquationOfState, EquationOfState]:
-    """Return `two_phase` and its Maxwell partner."""
-    return two_phase(), two_phase().maxwell()
-
-
-def _finite(name: str, values: ArrayLike) -> Floats:
+def finite(name: str, values: ArrayLike) -> Floats:
+    """Return an array. Raise ValueError, naming the argument, for a NaN or an infinity."""
     array = np.asarray(values, dtype=np.float64)
     if not np.isfinite(array).all():
         raise ValueError(f"{name} holds a value that is not finite")
     return array
 
 
-def _check_temperature(temperature: float) -> None:
-    if not 0 <= temperature <= MAX_TEMPERATURE:
-        raise ValueError(
-            f"temperature = {temperature} is not allowed: it takes 0 to {MAX_TEMPERATURE} GeV"
-        )
+def require_range(name: str, value: float, low: float, high: float, unit: str) -> None:
+    """Raise ValueError, naming the argument, for a value outside its range."""
+    if not low <= value <= high:
+        raise ValueError(f"{name} = {value} is not allowed: it takes {low:g} to {high:g} {unit}")
