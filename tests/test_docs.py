@@ -24,6 +24,15 @@ def test_the_python_examples_run(tmp_path, monkeypatch):
     assert len(names["run"]) == 2
 
 
+def test_the_examples_of_an_own_equation_of_state_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {"__name__": "__main__"}
+    for block in blocks("docs/own-eos.md", "python"):
+        exec(block, names)
+    assert names["report"].problems == []
+    assert names["run"].fluid.eos.tolist() == ["soft", "soft-maxwell"]
+
+
 def test_the_settings_example_is_valid():
     [block] = blocks("docs/running.md", "toml")
     assert settings.resolve(tomllib.loads(block))["target"] == [197, 79]

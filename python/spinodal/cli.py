@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from spinodal.commands import analysing, checking, formats, running, studying
+from spinodal.commands import analysing, checking, eos, formats, running, studying
 
 app = typer.Typer(
     help="Nuclear collisions with spinodal baryon clumping, from two nuclei to hadrons.",
@@ -15,7 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for topic in (running, analysing, studying, formats, checking):
+for topic in (running, analysing, studying, formats, eos, checking):
     app.add_typer(topic.app)
 
 
