@@ -61,7 +61,9 @@ def test_printed_settings_are_a_settings_file(tmp_path, arguments):
         (["--only", "10"], "from 0 to 9"),
         (["--only", "1-3"], "--only 1-3"),
         (["--scheduler", "tcp://127.0.0.1:8786", "--workers", "2"], "not both"),
+        (["--scheduler", ""], "address is empty"),
         (["missing.toml"], "missing.toml"),
+        (["--eos", "missing.txt", "--dry-run"], "missing.txt"),
     ],
 )
 def test_bad_input_is_refused_before_any_work(tmp_path, arguments, message):

@@ -48,9 +48,10 @@ def test_a_killed_worker_changes_no_event(dask, tmp_path):
 
 def test_a_lost_scheduler_ends_the_job_with_its_events_kept(dask, tmp_path):
     scheduler, address, start_worker = dask
-    start_worker()
     out = tmp_path / "out"
     with job(out, ENDLESS, f"--scheduler={address}", "--shard=1/2") as process:
+        assert any("Waiting for workers" in line for line in process.stderr)
+        start_worker()
         seen = wait_until(lambda: visible(out), process)
         scheduler.kill()
         errors = process.communicate(timeout=300)[1]

@@ -105,6 +105,17 @@ def test_a_full_disk_damages_nothing(tmp_path, tiny):
     assert_undisturbed(tmp_path / "out", 10)
 
 
+def test_events_that_run_out_of_memory_are_recorded(tmp_path, command):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_DATA, (100_000_000, 100_000_000))
+
+    (tmp_path / "run.json").write_text(json.dumps({"events": 2, "spacing": 0.08}))
+    assert subprocess.run(command, preexec_fn=limit).returncode == 1
+    found = status(tmp_path / "out")
+    assert (found["requested"], found["complete"], found["failed"]) == (2, 0, 2)
+    assert found["failures"][1] == {"elab": 3.5, "ev": 1, "cause": "std::bad_alloc"}
+
+
 def test_a_raw_file_holds_a_thousand_states(tmp_path, tiny):
     misses = TINY | {"projectile": "He", "target": "He", "impact_parameter": 30, "events": 1001}
     (tmp_path / "run.json").write_text(json.dumps(misses))

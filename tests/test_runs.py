@@ -139,6 +139,8 @@ def test_a_run_of_the_first_release_opens_and_resumes(tmp_path):
     assert old.fluid.eos.tolist() == ["spinodal", "maxwell"] * 2
     assert old.samples.ev.tolist() == old.particles.ev.tolist() == [0, 0, 1, 1]
     assert ak.all(old.fluid.participants + old.fluid.spectator_baryon_number == 8)
+    if old.eos_checksums != {model.name: model.checksum for model in spinodal.eos.partners()}:
+        pytest.skip("the tables here are not those of glibc 2.36 on a processor with FMA")
     resumed = spinodal.generate(out, old.settings | {"events": 3}, workers=1)
     assert resumed.particles.ev.tolist() == [0, 0, 1, 1, 2, 2]
     assert ak.array_equal(resumed.particles[:4], old.particles)

@@ -171,10 +171,7 @@ RawWriter::RawWriter(std::filesystem::path path, const RawHeader& header) : path
   }
 }
 
-RawWriter::~RawWriter() {
-  close(descriptor_);
-  if (states_ == 0) unlink(path_.c_str());
-}
+RawWriter::~RawWriter() { close(descriptor_); }
 
 bool RawWriter::full() const { return states_ == index_entries; }
 

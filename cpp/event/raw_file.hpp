@@ -30,7 +30,7 @@ EventSink raw_sink(std::string& bytes);
 /// once it is on the disk. Throws std::system_error, naming the file, if it cannot write.
 class RawWriter {
  public:
-  /// Creates the file, without events. It is removed again if it never gets any.
+  /// Creates the file, without events.
   RawWriter(std::filesystem::path path, const RawHeader& header);
   RawWriter(const RawWriter&) = delete;
   RawWriter& operator=(const RawWriter&) = delete;

@@ -78,13 +78,7 @@ void RawFolder::read_new_files() {
 }
 
 void RawFolder::read_file(const std::filesystem::path& file) {
-  RawHeader header;
-  try {
-    header = read_raw_header(file);
-  } catch (const std::invalid_argument&) {
-    if (std::filesystem::exists(file)) throw;
-    return;  // A job has just removed the file that it had nothing to put in.
-  }
+  const RawHeader header = read_raw_header(file);
   std::string changes = settings_.differences(Settings::from_json(header.settings));
   if (changes.empty() && header.eos_checksums != header_.eos_checksums) {
     changes = "the checksums of the EoS are " + header_.eos_checksums + " instead of " +

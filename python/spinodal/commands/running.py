@@ -30,7 +30,9 @@ def run(
     events: Annotated[str | None, option("N", "Initial states at each beam energy.")] = None,
     elab: Annotated[str | None, option("E,…", "Beam kinetic energies in A GeV.")] = None,
     sqrt_s: Annotated[str | None, option("E,…", "√s per nucleon pair in GeV, instead.")] = None,
-    eos: Annotated[str | None, option("NAME,…", "Any of spinodal and maxwell.")] = None,
+    eos: Annotated[
+        str | None, option("NAME,…", "spinodal, maxwell, a table FILE, or FILE+maxwell.")
+    ] = None,
     test_particles: Annotated[str | None, option("N,…", "Hadrons per real one.")] = None,
     samples: Annotated[str | None, option("K", "Samples per test-particle number.")] = None,
     keep: Annotated[

@@ -23,7 +23,7 @@ class Contents:
         #: The ROOT files, if there are any.
         self.run = Run(files) if files else None
         #: The raw files.
-        self.raw = [header for path in sorted(folder.glob("*.raw")) if (header := _raw(path))]
+        self.raw = [_raw_header(path) for path in sorted(folder.glob("*.raw"))]
         rooted = self.run.headers if self.run else []
         recipes = {header.path: header.recipe for header in rooted + self.raw}
         #: What the files were made with, if there are any.
@@ -51,12 +51,7 @@ def write_request(folder: Path, recipe: Recipe) -> None:
     publish(unfinished, folder / REQUEST)
 
 
-def _raw(path: Path) -> Header | None:
-    try:
-        header = _core.read_raw_header(path)
-    except ValueError:
-        if path.exists():
-            raise
-        return None  # A job has just removed the file that it had nothing to put in.
+def _raw_header(path: Path) -> Header:
+    header = _core.read_raw_header(path)
     recipe = Recipe(json.loads(header.settings), json.loads(header.eos_checksums))
     return Header(path, recipe, header.elab, np.array(header.events, np.int64))

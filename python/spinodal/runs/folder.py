@@ -1,5 +1,6 @@
 """A run's folder while events are added to it."""
 
+import errno
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
@@ -29,12 +30,11 @@ class Folder:
 
     def add(self, outcome: Outcome) -> None:
         """Store an event, or record why it failed."""
+        used = Recipe(self.recipe.settings, outcome.eos_checksums)
         if outcome.failure is not None:
             failure = failures.Failure(outcome.elab, outcome.event, outcome.failure)
             failures.record(self.path, failure)
-        elif changes := Recipe(self.recipe.settings, outcome.eos_checksums).differences(
-            self.recipe
-        ):
+        elif changes := used.differences(self.recipe):
             raise ValueError(
                 f"a worker has other tables than this job: {changes}. "
                 "All need the same version of spinodal and the same files."
@@ -50,7 +50,7 @@ def open_folder(path: Path, recipe: Recipe, shard: Shard) -> Iterator[Folder]:
     Raises ValueError if the folder holds another run, or another job could make the same events.
     """
     path.mkdir(parents=True, exist_ok=True)
-    with ExitStack() as held:
+    with _explained(path), ExitStack() as held:
         lock = held.enter_context(closing(FolderLock(path)))
         with lock.starting():
             lock.claim(shard)
@@ -62,8 +62,23 @@ def open_folder(path: Path, recipe: Recipe, shard: Shard) -> Iterator[Folder]:
             resumed = _request(path, recipe, lock)
             lock.begin_work()
         store = Store(path, recipe, _suffix(shard.index, shard.count), held.pop_all().close)
-    with closing(store):
+    with _explained(path), closing(store):
         yield Folder(path, recipe, contents.stored, resumed, store)
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    """Name the folder in the errors of writing, which name no file."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO):
+            raise
+        raise OSError(
+            error.errno,
+            f"cannot write to {path}: {error.strerror}. Its ROOT files are whole, "
+            "and repeating the command resumes the run.",
+        ) from error
 
 
 def _request(path: Path, recipe: Recipe, lock: FolderLock) -> bool:
@@ -71,8 +86,10 @@ def _request(path: Path, recipe: Recipe, lock: FolderLock) -> bool:
     earlier = read_request(path)
     if earlier and recipe.differences(earlier):
         # A run that has no events and no job may make way for another.
-        _require_same(path, recipe, earlier if lock.others_at_work() else Contents(path).recipe)
-        (path / failures.FAILURES).unlink(missing_ok=True)
+        binding = earlier if lock.others_at_work() else Contents(path).recipe
+        _require_same(path, recipe, binding)
+        if binding is None:
+            (path / failures.FAILURES).unlink(missing_ok=True)
         earlier = None
     if not earlier or earlier.settings["events"] < recipe.settings["events"]:
         write_request(path, recipe)

@@ -94,6 +94,8 @@ def plan(
     if scheduler is not None:
         if workers is not None:
             raise ValueError("give workers or a scheduler, not both: a scheduler has its own")
+        if not scheduler:
+            raise ValueError("the scheduler's address is empty: it takes tcp://HOST:PORT")
         extras.require("cluster", "A scheduler", "distributed")
         workers = 1
     workers = usable_cores() if workers is None else workers

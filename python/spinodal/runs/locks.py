@@ -1,7 +1,7 @@
 """Keeping the jobs of one folder apart.
 
 Each job locks one byte of the file ``.lock``, and the system frees it however the job ends. These
-are fcntl's locks, which shared file systems hold across machines, in the kind that belongs to an
+are fcntl's locks, which NFS and Lustre can hold across machines, in the kind that belongs to an
 open file, so that they also keep two jobs of one process apart.
 """
 

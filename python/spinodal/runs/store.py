@@ -64,14 +64,8 @@ class Store:
                 self._error = error
 
     def _raise_error(self) -> None:
-        if isinstance(error := self._error, OSError):
-            raise OSError(
-                error.errno,
-                f"cannot write to {self._folder}: {error.strerror}. Its ROOT files are whole, "
-                "and repeating the command resumes the run.",
-            ) from error
-        if error is not None:
-            raise error
+        if self._error is not None:
+            raise self._error
 
     def _add(self, outcome: Outcome) -> None:
         elab = self._latest_elab = outcome.elab
