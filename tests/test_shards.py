@@ -1,7 +1,11 @@
 """Jobs that share a folder."""
 
 import json
+import re
+import subprocess
+import sysconfig
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -80,3 +84,17 @@ def test_a_shard_without_events_succeeds(tmp_path):
     with job(tmp_path, 2, "--shard=5/8") as process:
         assert process.wait(timeout=300) == 0
     assert visible(tmp_path) == []
+
+
+def test_the_manual_s_slurm_script_takes_its_shard(tmp_path):
+    page = (Path(__file__).parents[1] / "docs" / "cluster.md").read_text()
+    [script] = re.findall(r"```bash\n(.*?)```", page, re.DOTALL)
+    (tmp_path / "study.toml").write_text("".join(f"{k} = {v!r}\n" for k, v in TINY.items()))
+    slurm = {"SLURM_ARRAY_TASK_ID": "7", "SLURM_CPUS_PER_TASK": "1"}
+    subprocess.run(
+        ["/bin/bash", "-c", script.replace("--events 100000", "--events 120")],
+        cwd=tmp_path,
+        env=slurm | {"PATH": sysconfig.get_path("scripts")},
+        check=True,
+    )
+    assert visible(tmp_path / "runs" / "study") == [7, 57, 107]
