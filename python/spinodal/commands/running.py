@@ -87,7 +87,7 @@ def run(
     else:
         # Hundreds of shards should not each read the whole run for its table.
         seconds = _watch(partial(job.run, out))
-        print(f"Shard {shard} of {out} is complete, after {seconds:.1f} s.")
+        print(f"This job's part of {out} is complete, after {seconds:.1f} s.")
 
 
 @app.command()

@@ -11,7 +11,7 @@ from spinodal.runs.reader import Run, root_files
 from spinodal.runs.states import Header, Recipe, States, common_recipe
 from spinodal.runs.writer import UNFINISHED, publish
 
-#: The recipe of the latest job, which describes a run before its first file does.
+#: The largest request of any job, which describes a run before its first file does.
 REQUEST = ".request.json"
 
 
@@ -35,7 +35,7 @@ class Contents:
 
 
 def read_request(folder: Path) -> Recipe | None:
-    """Return the recipe that was last asked for, if any was."""
+    """Return the folder's request, if it has one."""
     try:
         return Recipe(**json.loads((folder / REQUEST).read_bytes()))
     except FileNotFoundError:

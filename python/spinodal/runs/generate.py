@@ -1,7 +1,7 @@
 """Generating a run."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from os import PathLike
@@ -38,7 +38,7 @@ class Job:
     recipe: Recipe
     shard: Shard
     #: The numbers of its events, at each beam energy.
-    events: range | list[int]
+    events: Collection[int]
     cores: int
     scheduler: str | None
 
@@ -88,9 +88,9 @@ def plan(
     core = checked(settings)
     resolved = json.loads(core.to_json())
     part = Shard.parse(shard)
-    events: range | list[int] = part.events(resolved["events"])
+    events: Collection[int] = part.events(resolved["events"])
     if only is not None:
-        events = _chosen(list(only), events, resolved["events"])
+        events = _chosen(only, events, resolved["events"])
     if scheduler is not None:
         if workers is not None:
             raise ValueError("give workers or a scheduler, not both: a scheduler has its own")
@@ -128,8 +128,8 @@ def generate(
     return open_run(out)
 
 
-def _chosen(numbers: Sequence[object], events: Sequence[int], requested: int) -> list[int]:
-    """Return those of the numbers that are among the shard's `events`."""
+def _chosen(numbers: Iterable[object], events: Collection[int], requested: int) -> Collection[int]:
+    """Return those of the numbers that are among the shard's `events`, sorted and quick to search."""
     chosen = set()
     for number in numbers:
         if not isinstance(number, int | np.integer) or not 0 <= number < requested:
@@ -138,4 +138,4 @@ def _chosen(numbers: Sequence[object], events: Sequence[int], requested: int) ->
                 f"it takes integers from 0 to {requested - 1}"
             )
         chosen.add(int(number))
-    return sorted(number for number in chosen if number in events)
+    return dict.fromkeys(number for number in sorted(chosen) if number in events)
