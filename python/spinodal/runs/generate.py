@@ -129,7 +129,7 @@ def generate(
 
 
 def _chosen(numbers: Iterable[object], events: Collection[int], requested: int) -> Collection[int]:
-    """Return those of the numbers that are among the shard's `events`, sorted and quick to search."""
+    """Return the numbers that are among the shard's `events`, sorted and quick to search."""
     chosen = set()
     for number in numbers:
         if not isinstance(number, int | np.integer) or not 0 <= number < requested:
