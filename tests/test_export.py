@@ -157,8 +157,8 @@ def test_a_stage_that_was_not_kept_is_made_again(kept, bare, tmp_path, format):
 
 @pytest.mark.parametrize("branch", ["state_id", "hadron_energy"])
 def test_an_event_that_comes_out_differently_leaves_no_file(bare, tmp_path, monkeypatch, branch):
-    def simulate(settings, elab, event, threads, real=stages.simulate):
-        outcome = real(settings, elab, event, threads)
+    def simulate(settings, elab, event, threads, start, real=stages.simulate):
+        outcome = real(settings, elab, event, threads, start)
         outcome.entries["fluid"][0][branch] += event
         return outcome
 

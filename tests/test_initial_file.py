@@ -2,16 +2,13 @@
 
 import gzip
 import math
-import multiprocessing
-import operator
-import shutil
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
 import particle_lists as lists
 import pytest
 from particle_lists import NEUTRON, PROTON, Kind, Row
+from test_cli import call
 from test_docs import blocks
 
 import spinodal
@@ -40,17 +37,15 @@ def states_of(tmp_path):
     return states_of
 
 
-def test_events_come_in_any_order_and_in_other_processes(states_of):
+def test_events_come_in_any_order(states_of):
     states = states_of(gzip.compress(lists.urqmd(EVENTS).encode()))
-    assert (len(states), states.elab, states.projectile) == (4, 3.5, [12, 6])
+    assert (len(states), states.elab, states.projectile) == (4, 3.5, (12, 6))
     assert states.remarks == ["Of several time blocks, that at t = 5 fm/c is used."]
-    order = [3, 0, 2, 0]
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        fetched = pool.map(operator.getitem, 4 * [states], order)
-        for event, (records, impact_parameter) in zip(order, fetched, strict=True):
-            assert records["x"] == pytest.approx([row.position[1] for row in EVENTS[event][1]])
-            assert records["spectator"].sum() == 6
-            assert impact_parameter == event + 0.25
+    for event in 3, 0, 2, 0:
+        records, impact_parameter = states[event]
+        assert records["x"] == pytest.approx([row.position[1] for row in EVENTS[event][1]])
+        assert records["spectator"].sum() == 6
+        assert impact_parameter == event + 0.25
     with pytest.raises(IndexError, match="events 0 to 3, but not 4"):
         states[4]
 
@@ -68,27 +63,6 @@ def test_a_file_without_a_beam_has_its_energy_estimated(states_of):
     assert states.elab is None
     assert states.estimated_elab == pytest.approx(3.5)
     assert "all nucleons enter the fluid" in states.remarks[0]
-
-
-def test_a_cache_is_parsed_once_for_each_content(states_of, tmp_path, monkeypatch):
-    cache = tmp_path / "cache"
-    first = states_of(lists.oscar(EVENTS), cache=cache)
-    assert len(states_of(lists.oscar(EVENTS[:2]), cache=cache)) == 2
-    monkeypatch.delattr("spinodal.initial._file.read")
-    again = states_of(lists.oscar(EVENTS), cache=cache)
-    assert again[3][0].tolist() == first[3][0].tolist()
-    shutil.rmtree(cache)
-    monkeypatch.undo()
-    assert len(states_of(lists.oscar(EVENTS), cache=cache)) == 4
-    assert len(list(cache.iterdir())) == 1
-
-
-def test_a_temporary_copy_goes_with_its_object(states_of, tmp_path, monkeypatch):
-    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-    states = states_of(lists.oscar(EVENTS))
-    assert len(list(tmp_path.iterdir())) == 2
-    del states
-    assert len(list(tmp_path.iterdir())) == 1
 
 
 def test_times_may_differ_by_their_rounding(states_of):
@@ -129,10 +103,9 @@ def with_row(row):
     ],
     ids=range(10),
 )
-def test_what_is_no_initial_state_is_refused_up_front(states_of, tmp_path, content, reason):
+def test_what_is_no_initial_state_is_refused_up_front(states_of, content, reason):
     with pytest.raises(ValueError, match=reason):
-        states_of(content, cache=tmp_path)
-    assert [path.name for path in tmp_path.iterdir()] == ["list"]
+        states_of(content)
 
 
 def test_a_cut_file_serves_with_its_complete_events(states_of):
@@ -180,3 +153,54 @@ def test_a_real_file_evolves():
     final = final_hadrons(states.particles(0))
     assert (final.baryon_number.sum(), final.charge.sum(), final.strangeness.sum()) == (416, 164, 0)
     assert np.sum(final.p0) == pytest.approx(4267.5, rel=0.05)
+
+
+def test_a_run_starts_from_a_file_resumes_after_a_move_and_refuses_a_change(tmp_path):
+    content = lists.urqmd(EVENTS)
+    (tmp_path / "a,b.f14").write_text(content)
+    options = ["--out", "out", "--set", "spacing=0.4", "--eos", "maxwell", "--workers", "2"]
+    result = call("run", "--initial", "a,b.f14", "--events", "3", *options, folder=tmp_path)
+    assert result.returncode == 0, result.stderr
+    assert "that at t = 5 fm/c is used" in result.stderr
+
+    (tmp_path / "a,b.f14").unlink()
+    (tmp_path / "moved.gz").write_bytes(gzip.compress(content.encode()))
+    assert call("run", "--initial", "moved.gz", *options, folder=tmp_path).returncode == 0
+    run = spinodal.open_run(tmp_path / "out")
+    assert (run.settings["elab"], run.settings["target"]) == ([3.5], [12, 6])
+    assert run.fluid.impact_b.tolist() == [0.25, 1.25, 2.25, 3.25]
+    energies = [lists.totals(event[1])[-1] for event in EVENTS]
+    assert (run.fluid.initial_energy + run.fluid.spectator_energy).tolist() == pytest.approx(
+        energies
+    )
+    assert len(spinodal.export(tmp_path / "out", "vhlle-surface", workers=1)) == 4
+
+    result = call(
+        "run", "--initial", "moved.gz", "--set", "initial_time=2.5", *options, folder=tmp_path
+    )
+    assert result.returncode == 2
+    assert "initial_time is 2.5 instead of 0" in result.stderr
+    (tmp_path / "moved.gz").write_text(lists.urqmd(EVENTS[::-1]))
+    assert (
+        "initial_checksum is"
+        in call("run", "--initial", "moved.gz", *options, folder=tmp_path).stderr
+    )
+    with pytest.raises(ValueError, match="has changed"):
+        spinodal.export(tmp_path / "out", "oscar")
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"events": 5}, "events = 5 is not allowed: .* has 4"),
+        ({"elab": 2}, "has 3.5 A GeV"),
+        ({"target": "Au"}, r"target = \[197, 79\] is not allowed"),
+        ({"impact_parameter": 3}, "impact_parameter has no effect"),
+        ({"initial": "cascde"}, "'cascde' is not cascade, urqmd or a file"),
+    ],
+)
+def test_settings_that_contradict_the_file_are_refused(tmp_path, settings, message):
+    (tmp_path / "list").write_text(lists.urqmd(EVENTS))
+    with pytest.raises(ValueError, match=message):
+        spinodal.generate(tmp_path / "out", {"initial": tmp_path / "list"} | settings)
+    assert not (tmp_path / "out").exists()

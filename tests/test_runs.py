@@ -148,7 +148,7 @@ def test_a_run_of_the_first_release_opens_and_resumes(tmp_path):
 
 @pytest.mark.parametrize("fault", [KeyboardInterrupt, FailedEventsError])
 def test_an_interrupted_or_failed_event_is_made_up_for(run, tmp_path, monkeypatch, fault):
-    def flaky(settings, elab, event, threads):
+    def flaky(settings, elab, event, threads, start):
         if (elab, event) != (3.5, 1):
             return simulate(settings, elab, event, threads)
         if fault is KeyboardInterrupt:

@@ -114,7 +114,7 @@ def test_a_slow_event_does_not_hold_back_the_others(monkeypatch):
         def capacity(self):
             return 3
 
-        def submit(self, elab, event):
+        def submit(self, elab, event, start):
             future = slow if event == 0 else Future()
             if event > 0:
                 future.set_result(Outcome(elab, event))

@@ -12,23 +12,26 @@ namespace {
 
 using namespace rules;
 
-constexpr double min_elab = 0.5, max_elab = 15;
-
 /// The one declaration of every key: visit(key, member, rule, meaning).
 void for_each_setting(auto& s, auto&& visit) {
   visit("events", s.events, Range<std::int64_t>(1, 1'000'000'000),
         "initial states at each beam energy");
   visit("seed", s.seed, Range<std::int64_t>(0, 1ULL << 53U), "the root of every random stream");
-  visit("elab", s.elab, ListOf(Range(min_elab, max_elab, "A GeV")),
+  visit("initial", s.initial, ChoiceOrPath({"cascade", "urqmd"}, "the path of a file"),
+        "the source of the initial state");
+  visit("initial_time", s.initial_time, Range(0.0, 1000.0, "fm/c"),
+        "which time block of that file to start from; 0 takes the last");
+  visit("initial_checksum", s.initial_checksum, Text("text", 0),
+        "filled in from the file; a run refuses a file that has changed");
+  // The energy of a file's events is only their label.
+  const Range energies =
+      s.starts_from_file() ? Range(1e-3, 1e8, "A GeV") : Range(min_elab, max_elab, "A GeV");
+  visit("elab", s.elab, ListOf(energies),
         "kinetic energy per nucleon of the beam on a fixed target");
   visit("projectile", s.projectile, Nuclide(), "the nucleus that moves towards +z");
   visit("target", s.target, Nuclide(), "the nucleus that moves towards -z");
   visit("impact_parameter", s.impact_parameter, Interval(Range(0.0, 30.0, "fm")),
         "fixed, or drawn from a range uniformly in area");
-  visit("initial", s.initial, ChoiceOrPath({"cascade", "urqmd"}, "the path of a file"),
-        "the source of the initial state");
-  visit("initial_checksum", s.initial_checksum, Text("text", 0),
-        "filled in from the file; a run refuses a file that has changed");
   visit("start_delay", s.start_delay, Range(-1.0, 3.0, "fm/c"),
         "how much later than usual the fluid takes over from the cascade");
   visit("eos", s.eos,
@@ -159,6 +162,8 @@ std::string Settings::differences(const Settings& stored) const {
   std::string text;
   for (const auto& [key, value] : own.items()) {
     if (key == "events" || key == "eos_tables" || value == other[key]) continue;
+    // A file may move, since its checksum is compared.
+    if (key == "initial" && starts_from_file() && stored.starts_from_file()) continue;
     text += (text.empty() ? "" : "; ") + key + " is " + value.dump() + " instead of " +
             other[key].dump();
   }

@@ -12,6 +12,9 @@
 
 namespace spinodal {
 
+/// The beam energies that the model is made for, in A GeV.
+inline constexpr double min_elab = 0.5, max_elab = 15;
+
 /// Everything that decides a run's events. The defaults are the paper's set-up.
 struct Settings {
   std::int64_t events = 10;
@@ -20,6 +23,7 @@ struct Settings {
   Nucleus projectile, target;
   std::array<double, 2> impact_parameter{0, 0};
   std::string initial = "cascade";
+  double initial_time = 0;
   std::string initial_checksum;
   double start_delay = 0;
   std::vector<std::string> eos{"spinodal", "maxwell"};
@@ -43,6 +47,7 @@ struct Settings {
   /// tables lie, whose checksums stand for them. Empty if not at all.
   [[nodiscard]] std::string differences(const Settings& stored) const;
 
+  [[nodiscard]] bool starts_from_file() const { return initial != "cascade" && initial != "urqmd"; }
   [[nodiscard]] bool keeps(std::string_view output) const;
   [[nodiscard]] Collision collision(double beam_energy) const;
   /// The key of a stage's random stream. It depends on nothing but its arguments and the seed.

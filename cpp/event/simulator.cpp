@@ -117,7 +117,7 @@ void Simulator::run(const InitialState& start, double elab, std::int64_t event, 
 
 // The volumes are generous fits to central collisions of lead from 1 to 15 A GeV.
 void require_memory(const Settings& settings, int workers) {
-  const double elab = std::ranges::max(settings.elab);
+  const double elab = std::min(std::ranges::max(settings.elab), max_elab);
   const int larger = std::max(settings.projectile.mass_number, settings.target.mass_number);
   const double radius = 1.2 * std::cbrt(larger);
   const double smeared = radius + 4 * settings.smearing.width;

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from spinodal.runs.finish import finish
     from spinodal.runs.generate import generate
     from spinodal.runs.reader import open_run
+    from spinodal.runs.status import status
     from spinodal.sampling import sample
     from spinodal.surface import Surface
 
@@ -36,6 +37,7 @@ __all__ = [
     "sample",
     "sampling",
     "settings",
+    "status",
 ]
 
 # By default a waiting OpenMP thread spins for milliseconds. On a busy machine it then holds the
@@ -55,6 +57,7 @@ _HOMES = {
     "generate": "runs.generate",
     "open_run": "runs.reader",
     "sample": "sampling",
+    "status": "runs.status",
 }
 
 

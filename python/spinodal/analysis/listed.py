@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from spinodal import features, formats
 from spinodal.analysis.parts import ENTRY, HADRON, Hadrons, Mask
-from spinodal.analysis.spool import Spool
 from spinodal.formats.codes import charge_columns
+from spinodal.spool import Spool
 
 _CHUNK_HADRONS = 1_000_000
 _MOMENTUM = ("p0", "px", "py", "pz")

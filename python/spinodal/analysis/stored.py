@@ -13,10 +13,10 @@ from spinodal import hadrons
 from spinodal.analysis.parts import ENTRY, Hadrons, Mask
 from spinodal.runs.failures import outstanding
 from spinodal.runs.reader import Run
-from spinodal.settings import differences
+from spinodal.settings import differences, resolve
 
 #: The settings in which runs may differ and still be analysed together.
-_FREE = ("events", "seed", "elab", "eos", "test_particles", "samples", "keep")
+_FREE = ("events", "seed", "elab", "eos", "eos_tables", "test_particles", "samples", "keep")
 
 
 class StoredPart:
@@ -106,7 +106,9 @@ def require_same_physics(runs: Sequence[Run]) -> None:
 
 def physics_differences(first: dict[str, Any], second: dict[str, Any]) -> str:
     """Put into words how the collisions of the second run differ, apart from their energy."""
-    return differences(first, second | {key: first[key] for key in _FREE})
+    first, second = resolve(first), resolve(second)
+    free = _FREE + ("initial_checksum",) * bool(second["initial_checksum"])
+    return differences(first, second | {key: first[key] for key in free})
 
 
 def _folder(run: Run) -> str:

@@ -4,6 +4,9 @@ from typing import Annotated
 
 import typer
 
+CompleteEvents = Annotated[
+    bool, typer.Option("--complete-events", help="Take a cut file's complete events.")
+]
 Assignments = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Any key that 'spinodal settings' lists."),

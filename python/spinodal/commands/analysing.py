@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from spinodal.commands import option
+from spinodal.commands import CompleteEvents, option
 
 if TYPE_CHECKING:
     from spinodal.analysis import Events
@@ -23,9 +23,6 @@ _Sources = Annotated[
 _Pair = Annotated[str | None, option("A,B", "The two classes to compare, if there are more.")]
 _Energy = Annotated[float | None, option("E", "The beam energy, if there are several.")]
 _Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
-_Complete = Annotated[
-    bool, typer.Option("--complete-events", help="Take what is whole of a list that is cut.")
-]
 _Workers = Annotated[int | None, option("W", "Cores to use. By default, all.")]
 
 
@@ -53,7 +50,7 @@ def cumulants(
     eos: _Pair = None,
     test_particles: Annotated[int | None, option("N", "Of lists that do not record it.")] = None,
     seed: Annotated[int, typer.Option(metavar="S", min=0, help="Of the simulated detector.")] = 1,
-    complete_events: _Complete = False,
+    complete_events: CompleteEvents = False,
     as_json: _Json = False,
 ) -> None:
     """Compute K1 to K4 against rapidity window and beam energy."""
@@ -99,7 +96,7 @@ def train(
         bool, typer.Option(help="Also train on two tasks that must score 50%.")
     ] = True,
     workers: _Workers = None,
-    complete_events: _Complete = False,
+    complete_events: CompleteEvents = False,
     as_json: _Json = False,
 ) -> None:
     """Train a classifier on two equations of state. Repeating the command resumes it."""
@@ -135,7 +132,7 @@ def apply(
     elab: _Energy = None,
     test_particles: Annotated[int | None, option("N", "Of lists that do not record it.")] = None,
     workers: _Workers = None,
-    complete_events: _Complete = False,
+    complete_events: CompleteEvents = False,
     as_json: _Json = False,
 ) -> None:
     """Classify other events with a trained model, one by one and as a set."""

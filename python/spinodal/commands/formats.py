@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from spinodal.commands import option
+from spinodal.commands import CompleteEvents, option
 
 app = typer.Typer()
 
@@ -17,9 +17,7 @@ app = typer.Typer()
 def inspect(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The list, plain or gzipped.")],
     time: Annotated[float | None, option("T", "The block at T fm/c. By default, the last.")] = None,
-    complete_events: Annotated[
-        bool, typer.Option("--complete-events", help="Take a cut file's complete events.")
-    ] = False,
+    complete_events: CompleteEvents = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print every event as JSON.")] = False,
 ) -> None:
     """Describe a particle list from SMASH, UrQMD or another program."""

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from spinodal.commands import option
+from spinodal.commands import Assignments, CompleteEvents, assigned, option
 
 if TYPE_CHECKING:
     from spinodal.runs.reader import Run
@@ -39,11 +39,9 @@ def run(
         str | None, option("TREE,…", "Any of particles, primordial and surface, or ''.")
     ] = None,
     seed: Annotated[str | None, option("S", "The root of every random stream.")] = None,
-    initial: Annotated[str | None, option("NAME", "cascade or urqmd.")] = None,
-    assignments: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="KEY=VALUE", help="Any key that 'spinodal settings' lists."),
-    ] = None,
+    initial: Annotated[str | None, option("NAME", "cascade, urqmd, or a particle list.")] = None,
+    complete_events: CompleteEvents = False,
+    assignments: Assignments = None,
     workers: Annotated[int | None, option("W", "Cores to use. By default, all.")] = None,
     shard: Annotated[
         str | None, option("I/N", "Take every Nth event. I runs from 0 to N - 1, or from 1 to N.")
@@ -63,13 +61,11 @@ def run(
     from spinodal.settings import load, parse_value
 
     options = {"events": events, "elab": elab, "sqrt_s": sqrt_s, "eos": eos, "samples": samples}
-    options |= {"test_particles": test_particles, "keep": keep, "seed": seed, "initial": initial}
+    options |= {"test_particles": test_particles, "keep": keep, "seed": seed}
     typed = {key: parse_value(text) for key, text in options.items() if text is not None}
-    for assignment in assignments or []:
-        key, equals, text = assignment.partition("=")
-        if not equals:
-            raise ValueError(f"--set {assignment} is not of the form KEY=VALUE")
-        typed[key.strip()] = parse_value(text)
+    # A path may hold a comma, or look like a number.
+    typed |= {} if initial is None else {"initial": initial}
+    typed |= assigned(assignments)
     settings = load(file) if file else {}
     if typed.keys() & (energies := {"elab", "sqrt_s"}):
         settings = {key: value for key, value in settings.items() if key not in energies}
@@ -78,7 +74,9 @@ def run(
     if only is not None and not re.fullmatch(r"[0-9]+(,[0-9]+)*", only):
         raise ValueError(f"--only {only} is not a list of event numbers, such as 17,204")
     numbers = None if only is None else map(int, only.split(","))
-    job = plan(settings, workers, shard, scheduler, numbers)
+    job = plan(settings, workers, shard, scheduler, numbers, complete_events)
+    for remark in job.remarks:
+        print(remark, file=sys.stderr)
     if dry_run:
         for key, value in job.recipe.settings.items():
             print(f"{key} = {json.dumps(value)}")

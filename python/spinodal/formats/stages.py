@@ -9,6 +9,8 @@ import numpy as np
 
 from spinodal.runs.event import simulate
 from spinodal.runs.reader import Run
+from spinodal.runs.starts import open_file
+from spinodal.settings import resolve
 
 Entry = dict[str, Any]
 
@@ -57,11 +59,12 @@ class Stage:
 
     def _regenerated(self) -> Iterator[Entry]:
         settings = json.dumps(self._run.settings | {"keep": [self._tree]})
+        file = open_file(resolve(self._run.settings), complete_events=True)
         for elab, event in dict.fromkeys(key[:2] for key in self._fluid):
-            outcome = simulate(settings, elab, event, self._threads)
+            outcome = simulate(settings, elab, event, self._threads, file[event] if file else None)
             faults = [outcome.failure] if outcome.failure else []
             faults += [
-                f"its {name} comes out differently, as with another version or processor type"
+                f"its {name} comes out differently, as with another version, processor or EoS table"
                 for entry in outcome.entries["fluid"]
                 for name in _FINGERPRINT
                 if entry[name] != self._fluid[_identity(entry)][name]

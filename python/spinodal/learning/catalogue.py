@@ -77,7 +77,7 @@ def recipe(name: str, bins: int = STORED_BINS) -> Recipe:
             inputs.DENSITY_IMAGE,
             networks.symmetric_cnn,
             partial(optim.AdamW, lr=4e-3),
-            epochs=6,
+            epochs=8,
             batch=32,
             anneals=True,
         ),

@@ -10,9 +10,9 @@ import torch
 from numpy.typing import NDArray
 
 from spinodal.analysis.events import Events, Rows
-from spinodal.analysis.spool import Spool
 from spinodal.analysis.uncertain import UndeterminedError
 from spinodal.learning.inputs import Input
+from spinodal.spool import Spool
 
 #: The shares of the initial states. The rest is for training.
 TEST_SHARE, VALIDATION_SHARE = 0.2, 0.1

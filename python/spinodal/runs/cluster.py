@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from distributed import Client, KilledWorker
 from distributed.comm import CommClosedError
 
-from spinodal.runs.event import Outcome, simulate
+from spinodal.runs.event import Outcome, Start, simulate
 from spinodal.runs.workers import WorkerDiedError, Workers
 
 _LOG = logging.getLogger(__name__)
@@ -33,9 +33,9 @@ class Cluster(Workers):
         self._had_workers = threads > 0
         return 4 * max(threads, 1)
 
-    def submit(self, elab: float, event: int) -> Future[Outcome]:
+    def submit(self, elab: float, event: int, start: Start | None) -> Future[Outcome]:
         with self._connected():
-            return self._executor.submit(simulate, self._settings_json, elab, event)
+            return self._executor.submit(simulate, self._settings_json, elab, event, 1, start)
 
     def result(self, future: Future[Outcome]) -> Outcome:
         try:

@@ -16,6 +16,9 @@ from spinodal.runs.layout import SAMPLE_BUDGET, TREES, Entry
 from spinodal.runs.states import Header
 from spinodal.settings import checked
 
+#: The records of an initial state's hadrons, and its impact parameter.
+Start = tuple[np.typing.NDArray[np.void], float]
+
 
 @dataclass
 class Outcome:
@@ -28,16 +31,23 @@ class Outcome:
     failure: str | None = None
 
 
-def simulate(settings_json: str, elab: float, event: int, threads: int = 1) -> Outcome:
-    """Run one event of a run. It depends on nothing but the settings, `elab` and `event`."""
+def simulate(
+    settings_json: str, elab: float, event: int, threads: int = 1, start: Start | None = None
+) -> Outcome:
+    """Run one event of a run. It depends on nothing but the settings, `elab` and `event`.
+
+    If the settings name a file of initial states, `start` is this event's.
+    """
     settings = json.loads(settings_json)
     simulator, checksums = _simulator(settings_json)
     collector = _Collector(Outcome(elab, event, eos_checksums=checksums), settings["keep"])
     try:
         if settings["initial"] == "urqmd":
             start = run_urqmd(checked(settings | {"elab": elab}), event)
-        else:
+        elif settings["initial"] == "cascade":
             start = simulator.initial_state(elab, event)
+        elif start is None:
+            raise TypeError("an event of a file needs its initial state")
         simulator.run(*start, elab, event, threads, collector.add_event, collector.add_sample)
     except (RuntimeError, ValueError, MemoryError, LookupError, ArithmeticError) as error:
         return Outcome(elab, event, failure=f"{type(error).__name__}: {error}")

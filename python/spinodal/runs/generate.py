@@ -11,7 +11,8 @@ import numpy as np
 
 from spinodal import _core, extras
 from spinodal.fluid import usable_cores
-from spinodal.initial import require_urqmd
+from spinodal.initial import InitialFile, require_urqmd
+from spinodal.runs import starts
 from spinodal.runs.event import prepare
 from spinodal.runs.failures import FAILURES
 from spinodal.runs.folder import open_folder
@@ -20,7 +21,7 @@ from spinodal.runs.reader import Run, open_run
 from spinodal.runs.shards import Shard
 from spinodal.runs.states import Recipe
 from spinodal.runs.workers import ThisProcess, Workers, outcomes
-from spinodal.settings import checked
+from spinodal.settings import checked, resolve
 
 MAX_WORKERS = 1024
 # Up to so many initial states, the start of a worker would be felt.
@@ -41,6 +42,9 @@ class Job:
     events: Collection[int]
     cores: int
     scheduler: str | None
+    #: The initial states, if they come from a file, and what the user should know about them.
+    file: InitialFile | None
+    remarks: list[str]
 
     def run(self, out: Path, progress: Callable[[int, int], None]) -> None:
         """Add the events that the folder lacks. If any fail, end in FailedEventsError."""
@@ -52,7 +56,7 @@ class Job:
             missing = ((e, n) for e in energies for n in self.events if (e, n) not in folder.stored)
             progress(done, total)
             with closing(self._workers(total - done, folder.resumed)) as workers:
-                for outcome in outcomes(workers, missing):
+                for outcome in outcomes(workers, missing, self.file):
                     folder.add(outcome)
                     if outcome.failure is not None:
                         failed, first = failed + 1, first or outcome
@@ -83,10 +87,13 @@ def plan(
     shard: str | None = None,
     scheduler: str | None = None,
     only: Iterable[int] | None = None,
+    complete_events: bool = False,
 ) -> Job:
     """Check the arguments of `generate`, and build the tables. Raise ValueError at a fault."""
-    core = checked(settings)
-    resolved = json.loads(core.to_json())
+    resolved = resolve(settings)
+    remarks: list[str] = []
+    if file := starts.open_file(resolved, complete_events):
+        resolved, remarks = starts.completed(settings, file)
     part = Shard.parse(shard)
     events: Collection[int] = part.events(resolved["events"])
     if only is not None:
@@ -101,10 +108,11 @@ def plan(
     workers = usable_cores() if workers is None else workers
     if not 1 <= workers <= MAX_WORKERS:
         raise ValueError(f"workers = {workers} is not allowed: it takes 1 to {MAX_WORKERS}")
-    _core.require_memory(core, min(workers, len(events) * len(resolved["elab"])))
+    _core.require_memory(checked(resolved), min(workers, len(events) * len(resolved["elab"])))
     if resolved["initial"] == "urqmd":
         require_urqmd()
-    return Job(Recipe(resolved, prepare(json.dumps(resolved))), part, events, workers, scheduler)
+    recipe = Recipe(resolved, prepare(json.dumps(resolved)))
+    return Job(recipe, part, events, workers, scheduler, file, remarks)
 
 
 def generate(
@@ -115,6 +123,7 @@ def generate(
     shard: str | None = None,
     scheduler: str | None = None,
     only: Iterable[int] | None = None,
+    complete_events: bool = False,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Run:
     """Generate the events of a run that the folder `out` does not hold yet, and open it.
@@ -122,9 +131,10 @@ def generate(
     `workers` is the number of cores to use, by default all. `scheduler` is the address of a Dask
     scheduler to use instead. `shard`, as ``"I/N"``, takes every Nth event, and `only` takes the
     events of these numbers. None of them changes an event. `progress` is told how many initial
-    states are done, out of how many.
+    states are done, out of how many. `complete_events` takes what is whole of a cut file of initial
+    states.
     """
-    plan(settings or {}, workers, shard, scheduler, only).run(Path(out), progress)
+    plan(settings or {}, workers, shard, scheduler, only, complete_events).run(Path(out), progress)
     return open_run(out)
 
 

@@ -11,7 +11,7 @@ from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 from weakref import WeakSet
 
-from spinodal.runs.event import Outcome, simulate
+from spinodal.runs.event import Outcome, Start, simulate
 from spinodal.runs.workers import WorkerDiedError, Workers
 
 
@@ -32,8 +32,8 @@ class Processes(Workers):
     def capacity(self) -> int:
         return 4 * self._count
 
-    def submit(self, elab: float, event: int) -> Future[Outcome]:
-        future = self._pool.submit(self._run, elab, event)
+    def submit(self, elab: float, event: int, start: Start | None) -> Future[Outcome]:
+        future = self._pool.submit(self._run, elab, event, start)
         self._futures.add(future)
         return future
 
@@ -47,21 +47,21 @@ class Processes(Workers):
         self._held.close()
         self._watched.close()
 
-    def _run(self, elab: float, event: int) -> Outcome:
+    def _run(self, elab: float, event: int, start: Start | None) -> Outcome:
         # The first death may have had a cause outside the event, such as a neighbour's memory.
         try:
-            return self._attempt(elab, event)
+            return self._attempt(elab, event, start)
         except WorkerDiedError:
             if self._held.closed:
                 raise
-            return self._attempt(elab, event)
+            return self._attempt(elab, event, start)
 
-    def _attempt(self, elab: float, event: int) -> Outcome:
+    def _attempt(self, elab: float, event: int, start: Start | None) -> Outcome:
         process: _Process | None = getattr(self._own, "process", None)
         if process is None or process.connection.closed:
             process = self._own.process = _Process(self._watched)
             self._started.append(process)
-        return process.run(self._settings_json, elab, event, self._threads)
+        return process.run(self._settings_json, elab, event, self._threads, start)
 
 
 class _Process:

@@ -6,7 +6,8 @@ from collections.abc import Generator, Iterable
 from concurrent.futures import Future, wait
 from itertools import islice
 
-from spinodal.runs.event import Outcome, simulate
+from spinodal.initial import InitialFile
+from spinodal.runs.event import Outcome, Start, simulate
 
 # Outcomes keep their order, unless one has waited behind a slow event for once or twice this long.
 _PATIENCE_SECONDS = 5
@@ -24,7 +25,7 @@ class Workers(ABC):
         """Return how many events to have under way. It bounds the outcomes in memory."""
 
     @abstractmethod
-    def submit(self, elab: float, event: int) -> Future[Outcome]:
+    def submit(self, elab: float, event: int, start: Start | None) -> Future[Outcome]:
         """Start an event."""
 
     def result(self, future: Future[Outcome]) -> Outcome:
@@ -46,24 +47,26 @@ class ThisProcess(Workers):
     def capacity(self) -> int:
         return 1
 
-    def submit(self, elab: float, event: int) -> Future[Outcome]:
+    def submit(self, elab: float, event: int, start: Start | None) -> Future[Outcome]:
         future: Future[Outcome] = Future()
-        future.set_result(simulate(self._settings_json, elab, event, self._threads))
+        future.set_result(simulate(self._settings_json, elab, event, self._threads, start))
         return future
 
     def close(self) -> None:
         """Nothing is ever under way."""
 
 
-def outcomes(workers: Workers, events: Iterable[tuple[float, int]]) -> Generator[Outcome]:
+def outcomes(
+    workers: Workers, events: Iterable[tuple[float, int]], file: InitialFile | None = None
+) -> Generator[Outcome]:
     """Yield the outcome of each (beam energy, event), in their order unless some are slow."""
     events = iter(events)
     running: dict[Future[Outcome], tuple[float, int]] = {}
     waiting: list[Future[Outcome]] = []
     capacity, last_look = workers.capacity(), time.monotonic()
     while True:
-        for state in islice(events, max(capacity - len(running), 0)):
-            running[workers.submit(*state)] = state
+        for elab, event in islice(events, max(capacity - len(running), 0)):
+            running[workers.submit(elab, event, file[event] if file else None)] = elab, event
         if not running:
             return
         ready = list(wait([next(iter(running))], _PATIENCE_SECONDS / 5).done)
