@@ -1,6 +1,7 @@
 """The networks. Each takes raw inputs, scales them itself, and returns two logits."""
 
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 
 import torch
 from sklearn.decomposition import PCA
@@ -212,11 +213,11 @@ class _Detail(nn.Module):
 def symmetric_cnn() -> list[nn.Module]:
     """Convolutions pooled over the whole image, so that a clump counts wherever it lies."""
     layers: list[nn.Module] = [_Detail()]
-    for before, after, pooled in (2, 16, True), (16, 32, True), (32, 32, False), (32, 32, False):
+    for step, (before, after) in enumerate(pairwise([2, 16, 32, 32, 48, 48, 64])):
         layers.append(nn.Conv2d(before, after, 3, padding=1, bias=False))
-        layers += [nn.MaxPool2d(2)] if pooled else []
+        layers += [nn.MaxPool2d(2)] if step % 2 == 0 else []
         layers += [nn.BatchNorm2d(after), nn.ReLU(True)]
-    return [Symmetrised(nn.Sequential(*layers, _MeanAndMaximum(), nn.Linear(64, 2)))]
+    return [Symmetrised(nn.Sequential(*layers, _MeanAndMaximum(), nn.Linear(2 * after, 2)))]
 
 
 def point_cloud() -> list[nn.Module]:
