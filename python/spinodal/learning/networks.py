@@ -114,6 +114,34 @@ class CloudPooling(Fitted):
         return torch.cat([(w[:, None] @ self.shared(p))[:, 0] for w, p in pooled])
 
 
+class FirstConvolution(Fitted):
+    """An ordinary 3 × 3 convolution of one channel, whose weights are learned in a whitened basis.
+
+    Neighbouring pixels are nearly equal, so in their own basis the filters that see a sharp edge
+    would take very long to learn.
+    """
+
+    whitening: Tensor
+
+    def __init__(self, filters: int) -> None:
+        super().__init__()
+        self.register_buffer("whitening", torch.eye(9))
+        self.mixing = nn.Linear(9, filters)
+
+    def fit(self, batches: Batches) -> None:
+        """Whiten the patches of the first training images."""
+        patches = nn.functional.unfold(next(batches())[:, None], 3).mT.reshape(-1, 9).double()
+        variances, directions = torch.linalg.eigh(patches.T @ patches / len(patches))
+        floor = 1e-6 * float(variances.max()) or 1
+        self.whitening.copy_((directions / (variances + floor).sqrt()).T)
+
+    def forward(self, x: Tensor) -> Tensor:
+        """Filter a batch of images."""
+        filters = (self.mixing.weight @ self.whitening).reshape(-1, 1, 3, 3)
+        images = x[..., None].movedim(-1, 1)
+        return nn.functional.conv2d(images, filters, self.mixing.bias, padding=1)
+
+
 class Symmetrised(nn.Module):
     """Averages a network over the eight turns and mirrorings of a square.
 
@@ -184,9 +212,9 @@ class StandardiseFlow(Standardise):
 
 def paper_cnn(side: int, batch_norm: bool) -> list[nn.Module]:
     """Three convolutions with two poolings between them, then a small dense layer."""
-    layers: list[nn.Module] = [nn.Unflatten(1, (1, side))]
+    layers: list[nn.Module] = []
     for before, after, pooled in (1, 15, True), (15, 15, True), (15, 25, False):
-        layers.append(nn.Conv2d(before, after, 3, padding=1))
+        layers.append(nn.Conv2d(before, after, 3, padding=1) if layers else FirstConvolution(after))
         layers += [nn.BatchNorm2d(after)] if batch_norm else []
         layers += [nn.MaxPool2d(2)] if pooled else []
         layers.append(nn.ReLU())
