@@ -6,10 +6,12 @@ from dataclasses import asdict
 
 import matplotlib.image
 import numpy as np
+import particle_lists as lists
 import pytest
 from conftest import SMALL
 from scipy import stats
 from test_cli import call
+from test_initial_file import nuclei
 
 import spinodal
 from spinodal.analysis import PairSpectra, Report, Scan, cumulants, from_particles, load
@@ -264,3 +266,11 @@ def test_names_stay_text(tmp_path):
     report.write(tmp_path)
     assert f"\n'{name}," in (tmp_path / "cumulants.csv").read_text(encoding="utf-8")
     assert next(next(report.tables()).columns[0].cells).plain == name
+
+
+def test_a_files_empty_and_repeated_events_all_count(tmp_path):
+    (tmp_path / "list").write_text(lists.oscar([[[]]] * 4 + [[nuclei(1)]] * 2, extended=True))
+    spinodal.generate(tmp_path / "run", {"initial": tmp_path / "list", "spacing": 0.4}, workers=1)
+    found = Scan(tmp_path / "run", [2.9]).cumulants("maxwell", window=2.9, test_particles=1)
+    assert (found.samples, found.groups) == (6, 5)
+    assert found.value[0] == pytest.approx(2 * 18 / 6)

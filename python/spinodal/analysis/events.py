@@ -195,7 +195,7 @@ def _not_empty(part: ListedPart, name: str) -> ListedPart:
 
 def _first_copies(table: Table) -> Mask:
     """Two runs with one seed hold the same entries. The copy with its hadrons is preferred."""
-    keys = [table[name] for name in ("sample", "test_p", "eos", "elab", "state")]
+    keys = [table[name] for name in ("sample", "test_p", "eos", "elab", "seed", "ev", "state")]
     order = np.lexsort([~table["listed"], *keys])
     fresh = np.ones(len(table), bool)
     fresh[order[1:]] = np.any([np.diff(key[order]) != 0 for key in keys], axis=0)

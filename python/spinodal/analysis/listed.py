@@ -46,7 +46,9 @@ class ListedPart:
                 self.names.append(name)
             kind = self.names.index(name)
             baryons = round(hadrons["baryon_number"].sum() / weight)
-            rows.append((state, elab, kind, weight, draws[state, kind, weight], baryons, True))
+            rows.append(
+                (state, elab, kind, weight, draws[state, kind, weight], baryons, True, 0, 0)
+            )
             draws[state, kind, weight] += 1
         self.tables = {"samples": np.array(rows, ENTRY), "fluid": np.zeros(0, ENTRY)}
 

@@ -14,11 +14,12 @@ Mask = NDArray[np.bool_]
 Table = NDArray[np.void]
 
 #: A row for each entry of a tree. ``eos`` is a place in the source's ``names``, ``elab`` is 0 where
-#: it is not known, and ``listed`` says whether the hadrons are there. A fluid has ``test_p`` 0.
+#: it is not known, and ``listed`` says whether the hadrons are there. A fluid has ``test_p`` 0,
+#: and a list has ``seed`` and ``ev`` 0.
 ENTRY = np.dtype(
     [
         *[("state", "i8"), ("elab", "f8"), ("eos", "i4"), ("test_p", "i4"), ("sample", "i4")],
-        *[("participants", "i4"), ("listed", "?")],
+        *[("participants", "i4"), ("listed", "?"), ("seed", "i8"), ("ev", "i8")],
     ]
 )
 HADRON = np.dtype(

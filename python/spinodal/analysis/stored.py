@@ -24,14 +24,17 @@ class StoredPart:
 
     def __init__(self, run: Run) -> None:
         self.run = run
-        entries = run.read("fluid", ["state_id", "elab", "eos", "participants"])
+        entries = run.read("fluid", ["state_id", "elab", "eos", "participants", "ev"])
         # Each initial state has an entry for every equation of state, then its samples in order.
         self.names: list[str] = entries.eos[: len(run.eos_checksums)].tolist()
         fluid = np.zeros(len(entries), ENTRY)
         fluid["eos"] = np.arange(len(fluid)) % len(self.names)
         fluid["listed"] = "particles" in run.trees
-        for name, branch in ("state", "state_id"), ("elab", "elab"), ("participants",) * 2:
-            fluid[name] = entries[branch]
+        fluid["seed"] = run.settings["seed"]
+        for name in "elab", "participants", "ev":
+            fluid[name] = entries[name]
+        # The empty events of a file have one hash, but are independent.
+        fluid["state"] = entries.state_id.to_numpy() ^ fluid["ev"] * (fluid["participants"] == 0)
         draws = [
             (n, k) for n in run.settings["test_particles"] for k in range(run.settings["samples"])
         ]
