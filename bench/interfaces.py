@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from timing import Job, cpu_seconds, heading, row, run_command, wall_seconds
 
 import spinodal
@@ -60,11 +61,15 @@ def machine(events: int) -> None:
         f"{_run({'events': 1, 'eos': 'spinodal'}, 1).wall:.1f} s",
     )
 
-    one, two = (_run({"events": 4 * events}, workers).wall for workers in (1, 2))
-    row(f"two cores against one, {4 * events} initial states", f"{one / two:.2f} times")
+    one, two = (_run({"events": 8 * events}, workers).wall for workers in (1, 2))
+    row(f"two cores against one, {8 * events} initial states", f"{one / two:.2f} times")
     fluid = spinodal.Fluid.from_particles(spinodal.initial.cascade(), spacing=0.1)
     model = spinodal.eos.two_phase()
-    one, two = (wall_seconds(partial(spinodal.evolve, fluid, model, threads=n), 2) for n in (1, 2))
+    rounds = [
+        [wall_seconds(partial(spinodal.evolve, fluid, model, threads=n)) for n in (1, 2)]
+        for _ in range(7)
+    ]
+    one, two = np.median(rounds, axis=0)
     row("two cores against one, one event at dx = 0.1 fm", f"{one / two:.2f} times")
 
 

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <atomic>
 #include <cstddef>
+#include <vector>
 
 #ifdef __SSE2__
 #include <immintrin.h>
@@ -23,19 +26,32 @@ class FlushSubnormals {
 #endif
 };
 
-/// Calls work(i) for each i below `count`, in runs of `grain` that the threads take as they become
-/// free. The calls must be independent, and must not throw.
+/// Calls work(i) for each i below `count`, in runs of `grain`. The calls must be independent, and
+/// must not throw.
+///
+/// Each thread starts on the same share in every loop, whose data its cache may still hold. Then it
+/// helps with the others.
 void parallel_for(std::size_t count, int threads, std::size_t grain, auto&& work) {
   if (threads == 1 || count <= grain) {
     [[maybe_unused]] const FlushSubnormals flush;
     for (std::size_t i = 0; i < count; ++i) work(i);
     return;
   }
-#pragma omp parallel num_threads(threads)
-  {
+  struct alignas(128) Share {
+    std::atomic<std::size_t> taken = 0;
+  };
+  std::vector<Share> shares(threads);
+#pragma omp parallel for num_threads(threads) schedule(static, 1)
+  for (int thread = 0; thread < threads; ++thread) {
     [[maybe_unused]] const FlushSubnormals flush;
-#pragma omp for schedule(guided, grain) nowait
-    for (std::size_t i = 0; i < count; ++i) work(i);
+    for (int step = 0; step < threads; ++step) {
+      const int share = (thread + step) % threads;
+      const std::size_t first = count * share / threads;
+      const std::size_t end = count * (share + 1) / threads;
+      for (std::size_t run = 0; (run = first + shares[share].taken.fetch_add(grain)) < end;) {
+        for (std::size_t i = run; i < std::min(run + grain, end); ++i) work(i);
+      }
+    }
   }
 }
 

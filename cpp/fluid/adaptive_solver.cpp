@@ -32,11 +32,6 @@ CellBox child_cells(CellBox parents) {
   return parents;
 }
 
-void sort_unique(auto& items) {
-  std::ranges::sort(items);
-  items.erase(std::ranges::unique(items).begin(), items.end());
-}
-
 int octant(const Index& position) {
   return std::abs(position[0] % 2) + 2 * std::abs(position[1] % 2) + 4 * std::abs(position[2] % 2);
 }
@@ -50,9 +45,11 @@ class AdaptiveSolver final : public Solver {
         threshold_(refinement_threshold * setup.parameters.freeze_out_energy_density),
         edge_(setup.parameters.edge_energy_density) {
     Grid<Real>& coarse = coarse_.grid();
-    for (const Fluid::Patch& patch : fluid.patches) {
-      restrict(patch.fields, patch.position, parent_of(patch.position));
-    }
+    Blocks parents;
+    for (const Fluid::Patch& patch : fluid.patches) parents.push_back(&parent_of(patch.position));
+    parallel_for(parents.size(), setup.threads, 32, [&](std::size_t i) {
+      restrict(fluid.patches[i].fields, fluid.patches[i].position, *parents[i]);
+    });
     coarse_.recover(coarse.blocks());
     for (Block<Real>* block : coarse.blocks()) {
       if (block->report.peak_energy_density > edge_) {
@@ -108,7 +105,8 @@ class AdaptiveSolver final : public Solver {
       restrict(fine[i]->conserved, fine[i]->position, *changed[i]);
     });
     seams_.reflux(changed);
-    sort_unique(changed);
+    std::ranges::sort(changed);
+    changed.erase(std::ranges::unique(changed).begin(), changed.end());
     coarse_.recover(changed);
     coarse_.add_gradient_pressure(0);
     fine_.recover(add_wanted_blocks());
@@ -185,32 +183,53 @@ class AdaptiveSolver final : public Solver {
     return children;
   }
 
-  void find_wanted_blocks() {
-    wanted_.clear();
-    for (const Block<Real>* block : coarse_.grid().evolved()) {
-      if (block->report.peak_energy_density <= threshold_) continue;
-      // A coarse cell's neighbours reach into the fine blocks next to its own.
-      const CellBox cells = cells_of_block(block->position);
-      const CellBox reach = blocks_of_cells(child_cells(cells.grown(1)));
-      std::bitset<64> needed;
-      const Real* energy = block->primitives[0][primitive::energy];
-      cells.for_each_row([&](const Index& row) {
-        int first = 0;
-        int last = block_shape[0];
-        while (first < last && energy[first] <= threshold_) ++first;
-        while (first < last && energy[last - 1] <= threshold_) --last;
-        const CellBox dense{{row[0] + first, row[1], row[2]},
-                            {row[0] + last, row[1] + 1, row[2] + 1}};
-        blocks_of_cells(child_cells(dense.grown(1))).for_each([&](const Index& position) {
-          needed[reach.offset(position)] = true;
-        });
-        energy += block_stride[1];
+  /// A coarse cell's neighbours reach into the fine blocks next to its own.
+  static CellBox reach_of(const Block<Real>& block) {
+    return blocks_of_cells(child_cells(cells_of_block(block.position).grown(1)));
+  }
+
+  /// Which of the fine blocks within its reach a coarse block needs.
+  [[nodiscard]] std::bitset<64> needs_of(const Block<Real>& block) const {
+    const CellBox reach = reach_of(block);
+    std::bitset<64> needed;
+    const Real* energy = block.primitives[0][primitive::energy];
+    cells_of_block(block.position).for_each_row([&](const Index& row) {
+      int first = 0;
+      int last = block_shape[0];
+      while (first < last && energy[first] <= threshold_) ++first;
+      while (first < last && energy[last - 1] <= threshold_) --last;
+      const CellBox dense{{row[0] + first, row[1], row[2]},
+                          {row[0] + last, row[1] + 1, row[2] + 1}};
+      blocks_of_cells(child_cells(dense.grown(1))).for_each([&](const Index& position) {
+        needed[reach.offset(position)] = true;
       });
+      energy += block_stride[1];
+    });
+    return needed;
+  }
+
+  void find_wanted_blocks() {
+    Blocks dense;
+    CellBox hull;
+    for (Block<Real>* block : coarse_.grid().evolved()) {
+      if (block->report.peak_energy_density <= threshold_) continue;
+      dense.push_back(block);
+      hull = hull.hull(reach_of(*block));
+    }
+    std::vector<std::bitset<64>> needs(dense.size());
+    parallel_for(dense.size(), coarse_.grid().threads(), 16,
+                 [&](std::size_t i) { needs[i] = needs_of(*dense[i]); });
+    wanted_.clear();
+    std::vector<bool> listed(hull.size());
+    for (std::size_t i = 0; i < dense.size(); ++i) {
+      const CellBox reach = reach_of(*dense[i]);
       reach.for_each([&](const Index& position) {
-        if (needed[reach.offset(position)]) wanted_.push_back(position);
+        if (!needs[i][reach.offset(position)] || listed[hull.offset(position)]) return;
+        listed[hull.offset(position)] = true;
+        wanted_.push_back(position);
       });
     }
-    sort_unique(wanted_);
+    std::ranges::sort(wanted_);
   }
 
   /// Returns the new blocks, which hold only their conserved fields.

@@ -62,12 +62,14 @@ void conserve(const Frame& coarse, int place, bool keep_sign, Frame& fine) {
 
 }  // namespace
 
-Frame::Frame(const Lattice& on, const CellBox& over, std::span<const int> holding)
-    : lattice(on), cells(over), fields(holding) {
+void Frame::reset(const Lattice& on, const CellBox& over, std::span<const int> holding) {
+  lattice = on;
+  cells = over;
+  fields = holding;
   require_grid_memory(1.0 * sizeof(float) * fields.size() * cells.size(), lattice.spacing,
                       "a copy of the grid");
   // The spare value lets interpolate read whole vectors.
-  values.resize(fields.size() * cells.size() + 1);
+  values.assign(fields.size() * cells.size() + 1, 0);
 }
 
 CellBox parent_cells(const CellBox& cells) {

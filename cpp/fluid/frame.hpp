@@ -42,7 +42,12 @@ struct Frame {
   double time = 0;
 
   Frame() = default;
-  Frame(const Lattice& on, const CellBox& over, std::span<const int> holding);
+  Frame(const Lattice& on, const CellBox& over, std::span<const int> holding) {
+    reset(on, over, holding);
+  }
+
+  /// Starts again as vacuum, in the same memory if that is large enough.
+  void reset(const Lattice& on, const CellBox& over, std::span<const int> holding);
 
   /// By the place of a field in `fields`.
   float* operator[](int place) { return values.data() + place * cells.size(); }

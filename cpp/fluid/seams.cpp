@@ -84,12 +84,14 @@ void Seams<Real>::rebuild(Grid<Real>& fine, Grid<Real>& coarse) {
 
 template <class Real>
 void Seams<Real>::sample(const Grid<Real>& coarse, int end) {
-  Frame frame(coarse.lattice(), sources_, frame_fields::primitives);
-  coarse.copy_to(frame);
+  // No block goes within a step, so the second copy overwrites all of the first.
+  if (end == 0) parents_.reset(coarse.lattice(), sources_, frame_fields::primitives);
+  coarse.copy_to(parents_);
   parallel_for(count_, threads_, 16, [&](std::size_t i) {
     Seam& seam = seams_[i];
     const std::size_t size = seam.ghost_cells.size();
-    interpolate(frame, seam.ghost_cells, seam.ghost_values + end * primitive::count * size, size);
+    interpolate(parents_, seam.ghost_cells, seam.ghost_values + end * primitive::count * size,
+                size);
   });
 }
 

@@ -55,6 +55,7 @@ class Seams {
   int threads_ = 1;
   /// The coarse cells that the ghosts are interpolated from.
   CellBox sources_;
+  Frame parents_;
 };
 
 }  // namespace spinodal
