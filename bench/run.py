@@ -1,4 +1,4 @@
-"""Print the tables of docs/performance.md. It needs two idle cores and a quarter of an hour."""
+"""Print the tables of docs/performance.md. It needs two idle cores and half an hour."""
 
 import argparse
 import os

@@ -33,6 +33,15 @@ def test_the_examples_of_an_own_equation_of_state_run(tmp_path, monkeypatch):
     assert names["run"].fluid.eos.tolist() == ["soft", "soft-maxwell"]
 
 
+@pytest.mark.parametrize(
+    ("page", "left"), [("cumulants", "runs/small"), ("classifiers", "models/pairs/result.json")]
+)
+def test_the_analysis_examples_run(tmp_path, monkeypatch, page, left):
+    monkeypatch.chdir(tmp_path)
+    exec("\n".join(blocks(f"docs/{page}.md", "python")), {})
+    assert (tmp_path / left).exists()
+
+
 def test_the_settings_example_is_valid():
     [block] = blocks("docs/running.md", "toml")
     assert settings.resolve(tomllib.loads(block))["target"] == [197, 79]

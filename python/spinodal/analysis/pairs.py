@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
-from scipy import stats
 
 from spinodal import hadrons
 from spinodal.analysis.events import Events, Rows, Source, load
@@ -83,7 +83,7 @@ class PairSpectra:
             possible,
             ((first - second) / second).estimate(),
             ((first_shape - second_shape) / second_shape).estimate(),
-            float(stats.norm.cdf(separation / 2)),
+            NormalDist().cdf(separation / 2),
         )
 
     def panels(self) -> list[Plot]:

@@ -44,8 +44,9 @@ def before_losses(
     Thinning with the chance 1/ε undoes thinning with ε. That is no probability, but the
     polynomials in it still give unbiased moments.
     """
-    signs = (-1.0) ** np.arange(1, order + 1)[:, None]
-    return binomial(particles, 1 / kept, order) + signs * binomial(antiparticles, 1 / kept, order)
+    each = binomial(1, 1 / kept, order)
+    signs = (-1.0) ** np.arange(1, order + 1)
+    return np.outer(each, particles) + np.outer(signs * each, antiparticles)
 
 
 def falling_factorials(order: int) -> Floats:

@@ -39,7 +39,7 @@ def recipe(name: str, bins: int = STORED_BINS) -> Recipe:
     slow_adam = partial(optim.Adam, lr=1e-4)
     recipes = {
         "image-cnn": Recipe(
-            inputs.DENSITY_IMAGE, partial(paper_cnn, pixels, False), optim.Adam, epochs=16, batch=32
+            inputs.DENSITY_IMAGE, partial(paper_cnn, pixels, False), optim.Adam, epochs=12, batch=32
         ),
         "momentum-cnn": Recipe(
             inputs.MOMENTUM_IMAGE if bins == STORED_BINS else inputs.finer_momentum_image(bins),
@@ -52,7 +52,7 @@ def recipe(name: str, bins: int = STORED_BINS) -> Recipe:
             inputs.CLOUD,
             networks.point_cloud,
             partial(optim.SGD, lr=5e-4, momentum=0.9, nesterov=True),
-            epochs=16,
+            epochs=12,
             batch=32,
         ),
         "pair-mlp": Recipe(
@@ -84,8 +84,8 @@ def recipe(name: str, bins: int = STORED_BINS) -> Recipe:
         "particle-set": Recipe(
             inputs.FLOW_VECTORS,
             lambda: [networks.StandardiseFlow(), networks.FlowNetwork()],
-            partial(optim.AdamW, lr=2e-3, weight_decay=0.1),
-            epochs=20,
+            partial(optim.AdamW, lr=3e-4, weight_decay=5),
+            epochs=10,
             anneals=True,
         ),
     }

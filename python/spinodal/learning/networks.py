@@ -181,6 +181,10 @@ class FlowNetwork(nn.Module):
             nn.Linear(inputs, 64), nn.GELU(), nn.Dropout(0.3), nn.Linear(64, 2)
         )
 
+        # The signal is far weaker than what random output weights would add.
+        for weights in self.direct.weight, self.head[-1].get_parameter("weight"):
+            nn.init.zeros_(weights)
+
     def forward(self, x: Tensor) -> Tensor:
         """Classify a batch, with and without the beam's direction reversed."""
         both = torch.cat([x, x.flip(-1)]).flatten(3)
