@@ -160,6 +160,9 @@ def test_scaling_and_components_come_from_the_training_set_alone(signal):
 def odds(model, events, fitted_to=None):
     recipe = catalogue.recipe(model)
     network = fitting.build(recipe, 5)
+    with fitting.seeded(5):
+        for weights in network.parameters():
+            torch.nn.init.normal_(weights, std=0.25)
     network[0].fit(collect(fitted_to, recipe.input, ["wide"], 0, 1).tensors)
     examples = collect(from_particles({"a": events}), recipe.input, ["a"], 0, 1)
     return fitting.log_odds(network, examples[np.argsort(examples.table["row"])])
