@@ -1,11 +1,16 @@
 """The manual's examples run, and its links lead somewhere."""
 
+import importlib
+import os
 import re
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
 import pytest
 
+import spinodal
 from spinodal import settings
 
 ROOT = Path(__file__).parents[1]
@@ -40,6 +45,28 @@ def test_the_analysis_examples_run(tmp_path, monkeypatch, page, left):
     monkeypatch.chdir(tmp_path)
     exec("\n".join(blocks(f"docs/{page}.md", "python")), {})
     assert (tmp_path / left).exists()
+
+
+def test_the_tutorial_runs(tmp_path):
+    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+    script = "\n".join(blocks("docs/tutorial.md", "bash"))
+    options = {"cwd": tmp_path, "env": os.environ | {"PATH": path}, "text": True}
+    result = subprocess.run(["bash", "-ec", script], capture_output=True, **options)
+    assert result.returncode == 0, result.stderr
+    assert "Complete: 60 of 60 initial states" in result.stdout
+    assert "Together they favour" in result.stdout
+
+
+def test_the_reference_lists_real_names():
+    listed = set()
+    text = (ROOT / "docs" / "reference.md").read_text()
+    for module, rows in re.findall(r"^## `(.*)`\n([^#]*)", text, re.MULTILINE):
+        for cell in re.findall(r"^\| (`.*?) \|", rows, re.MULTILINE):
+            for name in re.findall(r"`(\w+)", cell):
+                assert getattr(importlib.import_module(module), name).__doc__
+                listed.add(name)
+        listed.add(module.removeprefix("spinodal."))
+    assert listed >= {*spinodal.__all__, *spinodal.analysis.__all__, *spinodal.learning.__all__}
 
 
 def test_the_settings_example_is_valid():

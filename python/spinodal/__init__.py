@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from spinodal import analysis, eos, features, formats, hadrons, initial, sampling, settings
     from spinodal import learning as learning
+    from spinodal import study as study
     from spinodal.decays import decay
     from spinodal.fluid import Fluid, evolve
     from spinodal.formats.exporting import export
@@ -66,8 +67,8 @@ def __getattr__(name: str) -> object:
         return import_module("importlib.metadata").version(__name__)
     if name in _HOMES:
         return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
-    # `learning` needs an extra, so a star import leaves it out.
-    if name in (*__all__, "learning"):
+    # The last two need an extra, so a star import leaves them out.
+    if name in (*__all__, "learning", "study"):
         return import_module(f"{__name__}.{name}")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 

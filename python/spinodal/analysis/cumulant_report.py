@@ -60,12 +60,13 @@ class Report:
             self.notes.append(f"There is only {names[0]}, so there is no difference.")
         elif not self._pair:
             self.notes.append("Choose two of the equations of state for their difference.")
+        known = len(self.notes)
         for case in self._cases():
             self._add(case)
         #: The window of the tables and of the figures against energy.
         self.window = min(scan.windows, key=lambda w: abs(w.high - w.low - 1))
         if not self.results:
-            raise UndeterminedError(self.notes[-1])
+            raise UndeterminedError(self.notes[known])
 
     def rows(self) -> Iterator[dict[str, Any]]:
         """Yield each number with what it is about. Infinitely many test particles are "inf"."""

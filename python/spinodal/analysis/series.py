@@ -36,9 +36,7 @@ def binomial(trials: ArrayLike, chance: ArrayLike, order: int) -> Floats:
     return np.array(rows)
 
 
-def before_losses(
-    particles: ArrayLike, antiparticles: ArrayLike, kept: float, order: int
-) -> Floats:
+def before_losses(particles: Floats, antiparticles: Floats, kept: float, order: int) -> Floats:
     """Return what to mix over events for the net number before binomial losses.
 
     Thinning with the chance 1/ε undoes thinning with ε. That is no probability, but the
@@ -46,7 +44,8 @@ def before_losses(
     """
     each = binomial(1, 1 / kept, order)
     signs = (-1.0) ** np.arange(1, order + 1)
-    return np.outer(each, particles) + np.outer(signs * each, antiparticles)
+    own: Floats = np.outer(each, particles) + np.outer(signs * each, antiparticles)
+    return own
 
 
 def falling_factorials(order: int) -> Floats:

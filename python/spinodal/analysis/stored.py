@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from spinodal import hadrons
 from spinodal.analysis.parts import ENTRY, Hadrons, Mask
 from spinodal.runs.failures import outstanding
-from spinodal.runs.reader import Run
+from spinodal.runs.reader import ForeignFileError, Run
 from spinodal.settings import differences, resolve
 
 #: The settings in which runs may differ and still be analysed together.
@@ -83,10 +83,9 @@ def failure_notes(run: Run) -> list[str]:
 def is_run_file(path: Path) -> bool:
     """Return whether a file is one of a run's, and not another program's list."""
     try:
-        Run([path])
-    except ValueError:
+        return path.suffix == ".root" and len(Run([path])) > 0
+    except ForeignFileError:
         return False
-    return True
 
 
 def require_same_physics(runs: Sequence[Run]) -> None:

@@ -1,8 +1,6 @@
 """The commands for the files of other programs."""
 
 import json
-import sys
-import warnings
 from pathlib import Path
 from typing import Annotated
 
@@ -23,9 +21,7 @@ def inspect(
     """Describe a particle list from SMASH, UrQMD or another program."""
     from spinodal.formats.description import as_text, describe
 
-    with warnings.catch_warnings():
-        warnings.showwarning = lambda message, *_: print(f"warning: {message}", file=sys.stderr)
-        description = describe(file, time=time, complete_events=complete_events)
+    description = describe(file, time=time, complete_events=complete_events)
     print(json.dumps(description) if as_json else as_text(description))
 
 

@@ -24,7 +24,7 @@ def of_training(trained: Trained) -> Iterator[str]:
     if needed := result["sets"]["events_for_95_percent"]:
         yield f"A set of {needed:,} events would be classified with 95% accuracy."
     else:
-        yield "The test events show no signal that a larger set would add up."
+        yield "The test events are too few or too alike to tell how large a set would reach 95%."
     if budget := result.get("energy_budget"):
         measured, possible, shape = (
             Estimate(*budget[key]).percent()

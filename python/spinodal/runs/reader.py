@@ -21,6 +21,10 @@ from spinodal.runs.states import Header, Recipe, States, common_recipe
 _CHUNK_BYTES = 32_000_000
 
 
+class ForeignFileError(ValueError):
+    """A ROOT file is whole, but another program's."""
+
+
 class Run:
     """The ROOT files of a run. Entries come as Awkward arrays, in the order of the files.
 
@@ -132,7 +136,7 @@ def _header(path: Path) -> Header:
     with _opened(path) as file:
         text = str(file.get("metadata", ""))
     if not text.startswith('{"format_version"'):
-        raise ValueError(f"{path} was not written by spinodal")
+        raise ForeignFileError(f"{path} was not written by spinodal")
     metadata: dict[str, Any] = json.loads(text)
     if metadata["format_version"] > FORMAT_VERSION:
         raise ValueError(

@@ -102,7 +102,7 @@ def _classifier(title: str, result: dict[str, Any]) -> list[object]:
         Score.of(result),
         f"{result['multiplicity_alone']['accuracy']:.1%}",
         controls or "too few events",
-        f"{needed:,}" if needed else "no signal",
+        f"{needed:,}" if needed else "undetermined",
     ]
 
 
