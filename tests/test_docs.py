@@ -60,7 +60,7 @@ def test_the_tutorial_runs(tmp_path):
 def test_the_reference_lists_real_names():
     listed = set()
     text = (ROOT / "docs" / "reference.md").read_text()
-    for module, rows in re.findall(r"^## `(.*)`\n([^#]*)", text, re.MULTILINE):
+    for module, rows in re.findall(r"^## `(.*)`\n\n((?:.+\n)+)", text, re.MULTILINE):
         for cell in re.findall(r"^\| (`.*?) \|", rows, re.MULTILINE):
             for name in re.findall(r"`(\w+)", cell):
                 assert getattr(importlib.import_module(module), name).__doc__
