@@ -25,7 +25,9 @@ class BudgetBound:
 
     #: The booked energy terms, in GeV an event.
     energy: Estimate
-    #: If all of that energy went into the baryons' momenta.
+    #: The sampled hadrons' energy, which also has any error of the surface.
+    hadron_energy: Estimate
+    #: If all of the booked energy went into the baryons' momenta.
     possible_shift: Estimate
     measured_shift: Estimate
     #: The relative change of ⟨Δp²⟩/⟨Δp⟩², which no stretching of the momenta can cause.
@@ -69,8 +71,9 @@ class PairSpectra:
                 raise UndeterminedError("only a run has an energy budget")
             fluid = events.tables["fluid"][rows]
             terms = sum(events.column("fluid", f"{t}_energy", rows) for t in EnergyTerms._fields)
-            energies.append(events.blocks.mean(fluid["state"], terms))
-        energy = energies[0] - energies[1]
+            both = np.stack([terms, events.column("fluid", "hadron_energy", rows)], axis=1)
+            energies.append(events.blocks.mean(fluid["state"], both))
+        energy, sampled = ((energies[0] - energies[1])[k] for k in (0, 1))
         # ⟨Δp²⟩ = ⟨p²⟩/2, and ⟨p²/E⟩ ≈ ⟨p²⟩²/⟨p²E⟩, with ⟨p⁴⟩ = 5⟨p²⟩²/3 as for a Gaussian.
         square = 2 * np.average(_CENTRES**2, weights=self.spectra[1].value)
         typical_energy = np.sqrt(hadrons.find(PROTON).mass ** 2 + 5 * square / 3)
@@ -80,6 +83,7 @@ class PairSpectra:
         separation = (abs(possible.value) + 2 * possible.error) / (self._spread or np.inf)
         return BudgetBound(
             energy.estimate(),
+            sampled.estimate(),
             possible,
             ((first - second) / second).estimate(),
             ((first_shape - second_shape) / second_shape).estimate(),
