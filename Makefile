@@ -14,13 +14,13 @@ BUILD_REQUIREMENTS = import tomllib; \
 demo: build
 	$(VENV)/bin/spinodal demo
 
-test: build
+test: build $(VENV)/extras
 	$(VENV)/bin/ctest --test-dir build --output-on-failure
 	$(VENV)/bin/pytest
 
 build: build/installed
 
-lint: $(VENV)/linters build
+lint: $(VENV)/linters build $(VENV)/extras
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy
@@ -48,6 +48,11 @@ EDITABLE = $(VENV)/bin/pip install --quiet --no-build-isolation \
 
 build/installed: $(VENV)/tools CMakeLists.txt $(BUILD_INPUTS)
 	@echo "Compiling spinodal and installing what it needs; the first time takes about two minutes."
+	$(EDITABLE) .
+	touch $@
+
+# Apart from the build, so that the demo does not wait for PyTorch.
+$(VENV)/extras: $(VENV)/tools | build
 	$(EDITABLE) '.[$(EXTRAS)]'
 	touch $@
 

@@ -18,6 +18,7 @@ from spinodal.runs.event import Outcome, simulate
 from spinodal.runs.folder import open_folder
 from spinodal.runs.shards import Shard
 from spinodal.runs.states import Recipe
+from spinodal.whole_file import UNFINISHED
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +40,7 @@ def numbered(model, event):
 @given(st.lists(st.integers(0, 3), min_size=2, max_size=5))
 def test_a_reader_sees_exactly_the_last_checkpoint(tmp_path_factory, model, recipe, batches):
     out = tmp_path_factory.mktemp("growing")
-    file = writer.GrowingFile(out / "a.root", writer.UNFINISHED, recipe, 2.0)
+    file = writer.GrowingFile(out / "a.root", UNFINISHED, recipe, 2.0)
     for batch in [1, *batches]:
         before = len(file)
         for event in range(before, before + batch):
@@ -54,7 +55,7 @@ def test_a_reader_sees_exactly_the_last_checkpoint(tmp_path_factory, model, reci
 
 
 def test_an_open_run_keeps_its_events_while_its_file_grows(tmp_path, model, recipe):
-    file = writer.GrowingFile(tmp_path / "a.root", writer.UNFINISHED, recipe, 2.0)
+    file = writer.GrowingFile(tmp_path / "a.root", UNFINISHED, recipe, 2.0)
     file.add(0, model.entries)
     file.checkpoint()
     run = spinodal.open_run(tmp_path)
@@ -88,7 +89,7 @@ def test_a_failed_checkpoint_leaves_the_one_before(tmp_path, model, recipe, monk
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(store, "_FIRST_SECONDS", 0.05)
-    kept = store.Store(tmp_path, recipe, writer.UNFINISHED, lambda: None)
+    kept = store.Store(tmp_path, recipe, UNFINISHED, lambda: None)
     kept.add(model)
     wait_until(lambda: visible(tmp_path))
     monkeypatch.setattr(writer.shutil, "copyfile", copy_half)

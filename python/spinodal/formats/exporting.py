@@ -20,9 +20,9 @@ from spinodal.formats.afterburner import for_smash
 from spinodal.formats.codes import assemble
 from spinodal.formats.event import EQUAL_SPEED, Beam, Event
 from spinodal.formats.stages import Entry, Stage
-from spinodal.formats.whole_file import whole_file
 from spinodal.particles import Charges
 from spinodal.runs.reader import open_run
+from spinodal.whole_file import whole_file
 
 #: The stages that each format can hold, with its default first.
 STAGES = {

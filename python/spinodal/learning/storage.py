@@ -7,7 +7,7 @@ from typing import Any
 import safetensors.torch
 from torch import Tensor
 
-from spinodal.formats.whole_file import whole_file
+from spinodal.whole_file import whole_file
 
 
 def write_whole(path: Path, data: bytes) -> None:

@@ -22,7 +22,7 @@ def of_training(trained: Trained) -> Iterator[str]:
     sure, (low, high) = result["most_confident"].values()
     yield f"  {'the 3% most confident':26}{sure:.1%} ({low:.1%} to {high:.1%})"
     if needed := result["sets"]["events_for_95_percent"]:
-        yield f"A set of {needed:,} events would be classified with 95% accuracy."
+        yield f"Events that a set needs for 95% accuracy: {needed:,}."
     else:
         yield "The test events are too few or too alike to tell how large a set would reach 95%."
     if budget := result.get("energy_budget"):

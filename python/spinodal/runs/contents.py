@@ -9,7 +9,7 @@ import numpy as np
 from spinodal import _core
 from spinodal.runs.reader import Run, root_files
 from spinodal.runs.states import Header, Recipe, States, common_recipe
-from spinodal.runs.writer import UNFINISHED, publish
+from spinodal.whole_file import UNFINISHED, publish
 
 #: The largest request of any job, which describes a run before its first file does.
 REQUEST = ".request.json"

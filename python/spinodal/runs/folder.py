@@ -13,7 +13,7 @@ from spinodal.runs.locks import FolderLock
 from spinodal.runs.shards import Shard
 from spinodal.runs.states import Recipe, States
 from spinodal.runs.store import Store
-from spinodal.runs.writer import UNFINISHED
+from spinodal.whole_file import UNFINISHED
 
 
 @dataclass(frozen=True)

@@ -15,20 +15,12 @@ import uproot
 
 from spinodal.runs.layout import ALWAYS_KEPT, FORMAT_VERSION, TREES, Entry, Tree
 from spinodal.runs.states import Recipe
-
-UNFINISHED = ".unfinished"
+from spinodal.whole_file import publish
 
 # Entries wait in memory up to this size, since a few large baskets are quicker than many small.
 _WAITING_BYTES = 30e6
 # ROOT cannot read a basket of more than 1 GB, and a reader holds a whole one in memory.
 _BASKET_VALUES = 2_000_000
-
-
-def publish(unfinished: Path, path: Path) -> None:
-    """Give a file its name in one step, once it is on the disk."""
-    with unfinished.open("rb") as written:
-        os.fsync(written.fileno())
-    unfinished.replace(path)
 
 
 class GrowingFile:

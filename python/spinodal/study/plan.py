@@ -29,7 +29,7 @@ _LISTED = 10_000
 # particle lists, and the core-seconds that all the trainings spend on it.
 _COST_POWER = 0.9
 _MEGABYTES = {True: 0.5, False: 0.08}
-_TRAINING_SECONDS = 0.25
+_TRAINING_SECONDS = 0.22
 _URQMD_COST = 2
 
 
