@@ -10,7 +10,7 @@ from torch import nn
 
 from spinodal import _core
 from spinodal.analysis.events import Events
-from spinodal.analysis.uncertain import Floats
+from spinodal.analysis.uncertain import Floats, Uncertain
 from spinodal.estimate import Estimate
 from spinodal.learning.examples import Examples
 from spinodal.learning.fitting import forward
@@ -30,7 +30,7 @@ def attribution(network: nn.Module, image: NDArray[Any], steps: int = _STEPS) ->
 
     These are the integrated gradients of Sundararajan, Taly and Yan, arXiv:1703.01365.
     """
-    blurred = ndimage.gaussian_filter(image, _BLUR / _PIXEL)
+    blurred = _blurred(image)
     shares = (np.arange(steps)[:, None, None] + 0.5) / steps
     path = torch.tensor(blurred + shares * (image - blurred), dtype=torch.float32)
     network.eval()
@@ -64,6 +64,10 @@ def what_it_sees(
     return facts, {stem: maps for stem, maps in figures.items() if maps}
 
 
+def _blurred(images: NDArray[Any]) -> NDArray[Any]:
+    return ndimage.gaussian_filter(images, _BLUR / _PIXEL, axes=(-2, -1))
+
+
 def _images(events: Events, examples: Examples) -> NDArray[np.float32]:
     return events.column("fluid", "density_xy", examples.table["row"])
 
@@ -75,10 +79,16 @@ def _near_clumps(
     parts = np.array([attribution(network, image) for image in clumpy.tensor().numpy()])
     clumps = images > CLUMP_DENSITY
     near = np.array([ndimage.distance_transform_edt(~c) * _PIXEL <= _WALL + 1e-6 for c in clumps])
-    facts = {}
-    for key, weights in ("attribution", abs(parts)), ("baryons", images), ("area", images * 0 + 1):
+
+    def share(weights: NDArray[Any]) -> Uncertain:
         shares = (weights * near).sum(axis=(1, 2)) / np.maximum(weights.sum(axis=(1, 2)), 1e-30)
-        facts[f"{key}_near_clumps"] = events.blocks.mean(clumpy.states, shares).estimate()
+        return events.blocks.mean(clumpy.states, shares)
+
+    # A network that looked at all pixels alike would have the share of the image's detail.
+    looks, detail = share(abs(parts)), share(abs(images - _blurred(images)))
+    found = {"attribution": looks, "detail": detail, "excess": looks - detail}
+    found["area"] = share(np.ones_like(images))
+    facts = {f"{key}_near_clumps": value.estimate() for key, value in found.items()}
     rows = {"density (fm⁻³) and clumps": images, f"log-odds for {name}": parts}
     return facts, [
         Map(title, values[k], IMAGE_REACH, clumps[k], signed=values is parts)

@@ -33,8 +33,8 @@ def of_training(trained: Trained) -> Iterator[str]:
         yield f"The mean Δp shifts by {measured}%, and the energy terms could give {possible}%."
         yield f"The shape ⟨Δp²⟩/⟨Δp⟩² changes by {shape}%, which they cannot cause."
     if "area_near_clumps" in (clumps := result.get("clumps", {})):
-        looks, area = (clumps[f"{key}_near_clumps"][0] for key in ("attribution", "area"))
-        yield f"The clumps cover {area:.1%} of the image, and get {looks:.0%} of the attribution."
+        looks, detail = (clumps[f"{key}_near_clumps"][0] for key in ("attribution", "detail"))
+        yield f"The clumps get {looks:.0%} of the attribution, and hold {detail:.0%} of the detail."
     yield from result["notes"]
 
 

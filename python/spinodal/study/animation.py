@@ -20,7 +20,7 @@ def animate(settings: dict[str, Any], path: Path) -> None:
     fluid = Fluid.from_particles(start, **{key: settings[key] for key in SMEARING_KEYS})
     own = {key: settings[key] for key in EVOLUTION_KEYS}
     histories = {m.name: evolve(fluid, m, snapshots=_TIMES, **own) for m in eos.partners()}
-    figure = Figure(figsize=(8.4, 3.9), layout="constrained")
+    figure = Figure(figsize=(8.4, 4.2), layout="compressed")
     panels = figure.subplots(1, 2, sharey=True)
     writer = PillowWriter(fps=5)
     with writer.saving(figure, path, dpi=85):
@@ -32,6 +32,7 @@ def animate(settings: dict[str, Any], path: Path) -> None:
             panels[0].set_ylabel("y (fm)")
             if frame == 0:
                 figure.colorbar(mesh, ax=panels, label="highest density along the beam (ρ/ρs)")
+                # The first frame's layout holds for all.
+                figure.draw_without_rendering()
+                figure.set_layout_engine("none")
             writer.grab_frame()
-            # The first frame's layout holds for all.
-            figure.set_layout_engine("none")

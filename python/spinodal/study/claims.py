@@ -92,9 +92,8 @@ def _classifiers(findings: Findings) -> Iterator[_Row]:
     text = "A CNN tells the density images apart in about 95% of the events."
     yield _accuracy(text, key, results[key], 92.5, math.inf)
     if "attribution_near_clumps" in (facts := results[key]["clumps"]):
-        looks, baryons = (Estimate(*facts[f"{k}_near_clumps"]) for k in ("attribution", "baryons"))
-        excess = Estimate(looks.value - baryons.value, looks.error + baryons.error).percent()
-        quantity = "the clumps' share of its attribution, less their share of the baryons (%)"
+        excess = Estimate(*facts["excess_near_clumps"]).percent()
+        quantity = "the clumps' share of its attribution, less that of the image's detail (%)"
         yield _row("What it sees are the clumps (a speculation there).", quantity, excess, 0)
     for model, published in _ACCURACIES.items():
         for n, accuracy in zip(TEST_PARTICLES, published, strict=True):
