@@ -10,6 +10,7 @@ from spinodal.particles import Particles
 
 MOMENTUM_EDGES = np.linspace(-2, 2, 21)
 PAIR_EDGES = np.arange(_core.pair_bins + 1) * _core.pair_bin_width
+PAIR_CENTRES = (PAIR_EDGES[1:] + PAIR_EDGES[:-1]) / 2
 RAPIDITY_EDGES = (
     np.arange(_core.rapidity_bins + 1) - _core.rapidity_bins / 2
 ) * _core.rapidity_bin_width

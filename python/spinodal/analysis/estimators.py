@@ -96,6 +96,12 @@ def cumulants(
     return estimator.of_counts(counts, opposite, test_particles, efficiency)
 
 
+def require_known_errors(errors: str) -> None:
+    """Raise ValueError unless this names a way to estimate errors."""
+    if errors not in ("resample", "delta"):
+        raise ValueError(f"errors = {errors!r} is not allowed: it takes resample or delta")
+
+
 class Blocks:
     """A division of groups for the jackknife. Estimates that share it are paired."""
 
@@ -140,8 +146,7 @@ class Estimator:
     ) -> None:
         if order not in range(1, MAX_ORDER + 1):
             raise ValueError(f"order = {order} is not allowed: it takes 1 to {MAX_ORDER}")
-        if errors not in ("resample", "delta"):
-            raise ValueError(f"errors = {errors!r} is not allowed: it takes resample or delta")
+        require_known_errors(errors)
         self.order, self._errors, self._blocks = order, errors, blocks
         place = blocks.place(groups)
         bin_of = np.zeros_like(place) if bins is None else np.unique(bins, return_inverse=True)[1]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from spinodal.analysis import counting, series
 from spinodal.analysis.counting import SPECIES, Counts, Window
-from spinodal.analysis.estimators import Cumulants, Errors, Estimator
+from spinodal.analysis.estimators import Cumulants, Errors, Estimator, require_known_errors
 from spinodal.analysis.events import Events, Rows, Source, load
 from spinodal.analysis.uncertain import Floats, Uncertain, UndeterminedError
 
@@ -73,15 +73,13 @@ class Scan:
             and all(name.startswith("net-") for name in self.species)
             and bool(self.events.runs)
         )
-        classes = {
-            (eos, elab, n): self.events.select(eos, elab, n, listed=not self.from_histograms)
+        classes = [
+            self.events.select(eos, elab, n, listed=not self.from_histograms)
             for elab in self.events.values("elab")
             for n in self.events.values("test_p")
             for eos in self.events.names
-        }
-        #: The rows of each (EoS, energy, test-particle number) that there are samples of.
-        self.classes = {key: rows for key, rows in classes.items() if rows.size}
-        self._rows = np.sort(np.concatenate(list(self.classes.values())))
+        ]
+        self._rows = np.sort(np.concatenate(classes))
         self._counts = self._count(np.random.default_rng(seed))
         self._estimators: dict[Any, tuple[Rows, Estimator]] = {}
 
@@ -186,8 +184,7 @@ class Scan:
             raise ValueError(f"a scan takes 1 to {MAX_WINDOWS} windows, not {len(self.windows)}")
         if not self.species or not set(self.species) <= set(SPECIES):
             raise ValueError(f"species = {self.species} is not allowed: {', '.join(SPECIES)}")
-        if self.errors not in ("resample", "delta"):
-            raise ValueError(f"errors = {self.errors!r} is not allowed: it takes resample or delta")
+        require_known_errors(self.errors)
         for name, limits, top in ("pt", self.pt, math.inf), ("centrality", self.centrality, 100):
             if limits is not None and not (len(limits) == 2 and 0 <= limits[0] < limits[1] <= top):
                 raise ValueError(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import NormalDist
 
 import numpy as np
@@ -10,12 +11,11 @@ from spinodal import hadrons
 from spinodal.analysis.events import Events, Rows, Source, load
 from spinodal.analysis.uncertain import Floats, Uncertain, UndeterminedError
 from spinodal.estimate import Estimate
-from spinodal.features import PAIR_EDGES
+from spinodal.features import PAIR_CENTRES, PAIR_EDGES
 from spinodal.formats.codes import PROTON
 from spinodal.plots import COLOURS, Curve, Plot
 from spinodal.sampling import EnergyTerms
 
-_CENTRES = (PAIR_EDGES[1:] + PAIR_EDGES[:-1]) / 2
 _WIDTH = PAIR_EDGES[1]
 
 
@@ -58,13 +58,17 @@ class PairSpectra:
             shares = _pair_shares(events, rows)
             states = events.tables["samples"]["state"][rows]
             self.spectra.append(events.blocks.mean(states, shares / _WIDTH))
-        means = shares @ _CENTRES
+        means = shares @ PAIR_CENTRES
         if not means.any():
             raise UndeterminedError(f"no event of {name} has two baryons")
         self._spread = float(means.std() / means.mean())
 
     def budget_bound(self) -> BudgetBound:
         """Stretch all momenta by δ: that costs δ Σ p²/E, and shifts every Δp by δ."""
+        return self._bound
+
+    @cached_property
+    def _bound(self) -> BudgetBound:
         events, energies = self._events, []
         for name in self.names:
             if not (rows := events.select(name, self._elab, None)).size:
@@ -75,7 +79,7 @@ class PairSpectra:
             energies.append(events.blocks.mean(fluid["state"], both))
         energy, sampled = ((energies[0] - energies[1])[k] for k in (0, 1))
         # ⟨Δp²⟩ = ⟨p²⟩/2, and ⟨p²/E⟩ ≈ ⟨p²⟩²/⟨p²E⟩, with ⟨p⁴⟩ = 5⟨p²⟩²/3 as for a Gaussian.
-        square = 2 * np.average(_CENTRES**2, weights=self.spectra[1].value)
+        square = 2 * np.average(PAIR_CENTRES**2, weights=self.spectra[1].value)
         typical_energy = np.sqrt(hadrons.find(PROTON).mass ** 2 + 5 * square / 3)
         cost = fluid["participants"].mean() * square / typical_energy
         possible = (energy * (1 / cost)).estimate()
@@ -97,19 +101,21 @@ class PairSpectra:
             self.names, self.spectra, ("-", "--"), COLOURS, strict=False
         ):
             both.curves += [
-                Curve(name, _CENTRES, spectrum.value, spectrum.error, False, style, colour)
+                Curve(name, PAIR_CENTRES, spectrum.value, spectrum.error, False, style, colour)
             ]
         first, second = self.spectra
         filled = second.value > 1e-3 * second.value.max()
         change = (first - second)[filled] / second[filled] * 100
-        x = _CENTRES[filled]
+        x = PAIR_CENTRES[filled]
         relative = Plot("Δp (GeV)", f"{self.names[0]} over {self.names[1]}, less one (%)")
         relative.curves += [
             Curve("measured", x, change.value, change.error, False, "-", COLOURS[2])
         ]
         if self._events.runs:
             stretch = self.budget_bound().possible_shift.value
-            effect = -np.gradient(_CENTRES * second.value, _WIDTH)[filled] / second.value[filled]
+            effect = (
+                -np.gradient(PAIR_CENTRES * second.value, _WIDTH)[filled] / second.value[filled]
+            )
             relative.curves += [
                 Curve("most from the energy terms", x, 100 * stretch * effect, reference=True)
             ]
@@ -117,7 +123,7 @@ class PairSpectra:
 
 
 def _mean_and_shape(spectrum: Uncertain) -> tuple[Uncertain, Uncertain]:
-    sums = spectrum.mapped(lambda values: values @ np.vander(_CENTRES, 3, increasing=True))
+    sums = spectrum.mapped(lambda values: values @ np.vander(PAIR_CENTRES, 3, increasing=True))
     mean = sums[1] / sums[0]
     return mean, sums[2] / sums[1] / mean
 

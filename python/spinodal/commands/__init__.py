@@ -19,6 +19,9 @@ def option(metavar: str, text: str) -> typer.models.OptionInfo:
     return declared
 
 
+Workers = Annotated[int | None, option("W", "Cores to use. By default, all.")]
+
+
 def assigned(assignments: list[str] | None) -> dict[str, object]:
     """Read the settings that ``--set`` gave."""
     from spinodal.settings import parse_value

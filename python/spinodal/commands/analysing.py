@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from spinodal.commands import CompleteEvents, option
+from spinodal.commands import CompleteEvents, Workers, option
 
 if TYPE_CHECKING:
     from spinodal.analysis import Events
@@ -23,7 +23,6 @@ _Sources = Annotated[
 _Pair = Annotated[str | None, option("A,B", "The two classes to compare, if there are more.")]
 _Energy = Annotated[float | None, option("E", "The beam energy, if there are several.")]
 _Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
-_Workers = Annotated[int | None, option("W", "Cores to use. By default, all.")]
 
 
 @app.command()
@@ -95,7 +94,7 @@ def train(
     controls: Annotated[
         bool, typer.Option(help="Also train on two tasks that must score 50%.")
     ] = True,
-    workers: _Workers = None,
+    workers: Workers = None,
     complete_events: CompleteEvents = False,
     as_json: _Json = False,
 ) -> None:
@@ -131,7 +130,7 @@ def apply(
     sources: _Sources,
     elab: _Energy = None,
     test_particles: Annotated[int | None, option("N", "Of lists that do not record it.")] = None,
-    workers: _Workers = None,
+    workers: Workers = None,
     complete_events: CompleteEvents = False,
     as_json: _Json = False,
 ) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from spinodal.commands import option
+from spinodal.commands import Workers, option
 
 app = typer.Typer()
 
@@ -40,7 +40,7 @@ def measure(
     events: Annotated[
         int | None, option("N", "Events a point. By default, as in the manual.")
     ] = None,
-    workers: Annotated[int | None, option("W", "Cores to use. By default, all.")] = None,
+    workers: Workers = None,
 ) -> None:
     """Repeat one of the manual's measurements, in minutes."""
     from spinodal.measurements import measure as run_measurement

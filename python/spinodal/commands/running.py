@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from spinodal.commands import Assignments, CompleteEvents, assigned, option
+from spinodal.commands import Assignments, CompleteEvents, Workers, assigned, option
 
 if TYPE_CHECKING:
     from spinodal.runs.reader import Run
@@ -42,7 +42,7 @@ def run(
     initial: Annotated[str | None, option("NAME", "cascade, urqmd, or a particle list.")] = None,
     complete_events: CompleteEvents = False,
     assignments: Assignments = None,
-    workers: Annotated[int | None, option("W", "Cores to use. By default, all.")] = None,
+    workers: Workers = None,
     shard: Annotated[
         str | None, option("I/N", "Take every Nth event. I runs from 0 to N - 1, or from 1 to N.")
     ] = None,

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from spinodal.commands import Assignments, assigned, option
+from spinodal.commands import Assignments, Workers, assigned, option
 
 app = typer.Typer()
 
@@ -23,7 +23,7 @@ def study(
     ] = 1000,
     urqmd: Annotated[int, option("N", "Further initial states from UrQMD, as a check.")] = 0,
     assignments: Assignments = None,
-    workers: Annotated[int | None, option("W", "Cores to use. By default, all.")] = None,
+    workers: Workers = None,
     scheduler: Annotated[
         str | None, option("ADDRESS", "Generate on the workers of this Dask scheduler.")
     ] = None,

@@ -7,7 +7,7 @@ import torch
 
 from spinodal.analysis.events import Events
 from spinodal.analysis.uncertain import Floats
-from spinodal.features import PAIR_EDGES
+from spinodal.features import PAIR_CENTRES
 from spinodal.learning.catalogue import COMPONENTS
 from spinodal.learning.examples import Split
 from spinodal.learning.networks import PrincipalComponents
@@ -22,7 +22,7 @@ def describe(
     events: Events, sets: Split, odds: Floats, names: list[str]
 ) -> tuple[dict[str, Any], dict[str, list[Plot]]]:
     """Return the components' shares of the variance and shifts between the classes, and figures."""
-    pca, test = PrincipalComponents(len(PAIR_EDGES) - 1, COMPONENTS), sets.test
+    pca, test = PrincipalComponents(len(PAIR_CENTRES), COMPONENTS), sets.test
     pca.fit(sets.training.tensors)
     x = torch.cat([pca(batch) for batch in test.tensors()]).double().numpy()
     classes = test.is_first, ~test.is_first
@@ -32,11 +32,10 @@ def describe(
         "shifts": [(first - second)[k].estimate() for k in range(x.shape[1])],
     }
 
-    centres = (PAIR_EDGES[1:] + PAIR_EDGES[:-1]) / 2
     loadings = Plot("Δp (GeV)", "loading")
     for k in range(_SHOWN):
         label = f"x{k + 1}: {facts['explained_variance'][k]:.1%} of the variance"
-        loadings.curves.append(Curve(label, centres, pca.loadings[k].numpy(), style="-"))
+        loadings.curves.append(Curve(label, PAIR_CENTRES, pca.loadings[k].numpy(), style="-"))
 
     def dots(label: str, rows: Any, style: str, colour: str) -> Curve:
         return Curve(label, x[rows, 0][:_DOTS], x[rows, 1][:_DOTS], style=style, colour=colour)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from spinodal import _core, eos, plots
+from spinodal.analysis.cumulant_report import RATIOS
 from spinodal.estimate import Estimate
 from spinodal.learning.attribution import IMAGE_REACH
 from spinodal.learning.inputs import normalised
@@ -96,7 +97,7 @@ def _beyond(findings: Findings) -> Iterator[_Figure]:
             findings.report.plot(
                 ratio, "elab", window=findings.report.window, species="net-protons", volume="raw"
             )
-            for ratio in ("K2/K1", "K3/K2", "K4/K2")
+            for ratio in RATIOS
         ],
     )
     yield (

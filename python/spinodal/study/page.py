@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from spinodal.analysis import Events, Scan, reach
+from spinodal.analysis.cumulant_report import RATIOS
 from spinodal.estimate import Estimate
 from spinodal.learning.scores import Score
 from spinodal.study.claims import MIN_STATES, Claim
@@ -82,15 +83,15 @@ def write_page(out: Path, findings: Findings, claims: list[Claim], figures: list
 
 def _visibility(findings: Findings) -> Iterator[list[object]]:
     states = len(findings.main.select("spinodal", ELAB, None))
-    for orders in (2, 1), (3, 2), (4, 2):
+    for name, orders in RATIOS.items():
         for n in TEST_PARTICLES:
             sampled = findings.ratio(orders, "spinodal", test_particles=n)
             difference = partial(findings.difference, orders, test_particles=n, method="expected")
-            needed = reach(sampled, sampled - difference(), states)
+            expected = difference()
             yield [
-                f"K{orders[0]}/K{orders[1]}, N = {n}",
-                *(found.estimate() for found in (sampled, difference(), peak(difference))),
-                needed,
+                f"{name}, N = {n}",
+                *(found.estimate() for found in (sampled, expected, peak(difference))),
+                reach(sampled, sampled - expected, states),
             ]
 
 
@@ -113,10 +114,10 @@ def _cross_check(events: Events) -> Iterator[tuple[str, Estimate]]:
     first, second = (
         scan.cumulants(name, test_particles=20, method="expected") for name in events.pair()
     )
-    for above, below in (2, 1), (3, 2), (4, 2):
-        own, title = first.ratio(above, below), f"K{above}/K{below} at N = 20, expected"
+    for name, orders in RATIOS.items():
+        own, title = first.ratio(*orders), f"{name} at N = 20, expected"
         yield f"spinodal {title}", own.estimate()
-        yield f"difference of {title}", (own - second.ratio(above, below)).estimate()
+        yield f"difference of {title}", (own - second.ratio(*orders)).estimate()
 
 
 def _text(text: str) -> str:
