@@ -85,7 +85,7 @@ def test_status_shows_progress_failures_and_budgets(tmp_path):
         sum(run.fluid.surface_energy) / sum(run.fluid.initial_energy) - 1
     )
     text = call("status", ".", folder=tmp_path).stdout
-    for part in "2 of 5", "Event 1 at 2 A GeV: [bold]a cause", f"{budget['booked_energy']:+.2%}":
+    for part in "2 of 5", "Event 1 at 2 A GeV: [bold]a cause", f"{budget['booked_energy']:+z.2%}":
         assert part in text
     assert "nowhere: it does not exist" in call("status", "nowhere", folder=tmp_path).stderr
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spinodal import _core
-from spinodal.particles import Particles
+from spinodal.particles import PROTON, Particles
 
 MOMENTUM_EDGES = np.linspace(-2, 2, 21)
 PAIR_EDGES = np.arange(_core.pair_bins + 1) * _core.pair_bin_width
@@ -18,8 +18,6 @@ RAPIDITY_EDGES = (
 #: The time of a pair histogram grows as the square, so a larger sample is thinned to this size.
 MAX_PAIR_BARYONS = 20_000
 
-_PROTON = 2212
-
 
 def histograms(hadrons: Particles) -> dict[str, Any]:
     """Return a sample's features under the names of their branches.
@@ -30,7 +28,7 @@ def histograms(hadrons: Particles) -> dict[str, Any]:
     """
     carriers = hadrons[np.flatnonzero((hadrons.baryon_number != 0) & ~hadrons.spectator)]
     rapidity = _bins(carriers.rapidity, RAPIDITY_EDGES).clip(0, _core.rapidity_bins - 1)
-    protons = carriers.baryon_number * (abs(carriers.pdgcode) == _PROTON)
+    protons = carriers.baryon_number * (abs(carriers.pdgcode) == PROTON)
     px, py, pz = (carriers[name][carriers.baryon_number > 0] for name in ("px", "py", "pz"))
     stride = len(px) // (MAX_PAIR_BARYONS + 1) + 1
     paired = len(px[::stride])

@@ -1,6 +1,5 @@
 """The fluid, and its evolution to freeze-out."""
 
-import os
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Self
@@ -9,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from spinodal import _core
+from spinodal.cores import usable_cores
 from spinodal.eos import EquationOfState, two_phase
 from spinodal.particles import Charges, Particles
 from spinodal.settings import checked
@@ -155,8 +155,3 @@ def evolve(
 def instruction_sets() -> list[str]:
     """Return the vector kernels that this processor can run, fastest first."""
     return _core.instruction_sets()
-
-
-def usable_cores() -> int:
-    """Return the number of cores that this process may run on."""
-    return len(os.sched_getaffinity(0))

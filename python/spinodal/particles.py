@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 from spinodal import _core
 
 COLUMNS: tuple[str, ...] = _core.particle_dtype.names or ()
+PROTON, NEUTRON = 2212, 2112
+LONG_AND_SHORT_KAONS = (130, 310)
 
 
 class Charges(NamedTuple):

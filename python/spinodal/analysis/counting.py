@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from spinodal.analysis.events import Events, Rows
 from spinodal.analysis.parts import Hadrons
 from spinodal.features import RAPIDITY_EDGES
-from spinodal.formats.codes import PROTON
+from spinodal.particles import PROTON
 
 SPECIES = ("net-baryons", "net-protons", "baryons", "protons")
 _CHARGED_MESONS = (211, 321)

@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from spinodal.analysis import series
-from spinodal.analysis.uncertain import Floats, Uncertain, UndeterminedError
+from spinodal.analysis.uncertain import Uncertain, UndeterminedError
+from spinodal.arrays import Floats
 
 Errors = Literal["resample", "delta"]
 MAX_ORDER = 6

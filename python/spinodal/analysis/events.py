@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 
 from spinodal.analysis.estimators import Blocks
 from spinodal.analysis.listed import ListedPart, from_file
-from spinodal.analysis.parts import Hadrons, Mask, Part, Table
+from spinodal.analysis.parts import Hadrons, Part, Table
 from spinodal.analysis.stored import StoredPart, failure_notes, is_run_file, require_same_physics
+from spinodal.arrays import Mask
 from spinodal.runs.reader import Run, open_run
 
 Rows = NDArray[np.intp]

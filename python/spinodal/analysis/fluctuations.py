@@ -13,7 +13,8 @@ from spinodal.analysis import counting, series
 from spinodal.analysis.counting import SPECIES, Counts, Window
 from spinodal.analysis.estimators import Cumulants, Errors, Estimator, require_known_errors
 from spinodal.analysis.events import Events, Rows, Source, load
-from spinodal.analysis.uncertain import Floats, Uncertain, UndeterminedError
+from spinodal.analysis.uncertain import Uncertain, UndeterminedError
+from spinodal.arrays import Floats
 
 WINDOWS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0)
 MAX_WINDOWS = 100

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spinodal import features, formats
-from spinodal.analysis.parts import ENTRY, HADRON, Hadrons, Mask
+from spinodal.analysis.parts import ENTRY, HADRON, Hadrons
+from spinodal.arrays import Mask
 from spinodal.formats.codes import charge_columns
 from spinodal.spool import Spool
 

@@ -9,10 +9,11 @@ import numpy as np
 
 from spinodal import hadrons
 from spinodal.analysis.events import Events, Rows, Source, load
-from spinodal.analysis.uncertain import Floats, Uncertain, UndeterminedError
+from spinodal.analysis.uncertain import Uncertain, UndeterminedError
+from spinodal.arrays import Floats
 from spinodal.estimate import Estimate
 from spinodal.features import PAIR_CENTRES, PAIR_EDGES
-from spinodal.formats.codes import PROTON
+from spinodal.particles import PROTON
 from spinodal.plots import COLOURS, Curve, Plot
 from spinodal.sampling import EnergyTerms
 

@@ -8,9 +8,9 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from spinodal.arrays import Mask
 from spinodal.particles import COLUMNS, Particles
 
-Mask = NDArray[np.bool_]
 Table = NDArray[np.void]
 
 #: A row for each entry of a tree. ``eos`` is a place in the source's ``names``, ``elab`` is 0 where

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.polynomial import Polynomial
 from numpy.typing import ArrayLike
 
-from spinodal.analysis.uncertain import Floats
+from spinodal.arrays import Floats
 
 
 def moments_of(cumulants: Floats) -> Floats:

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spinodal import hadrons
-from spinodal.analysis.parts import ENTRY, Hadrons, Mask
+from spinodal.analysis.parts import ENTRY, Hadrons
+from spinodal.arrays import Mask
 from spinodal.runs.failures import outstanding
 from spinodal.runs.reader import ForeignFileError, Run
 from spinodal.settings import differences, resolve
@@ -24,9 +25,9 @@ class StoredPart:
 
     def __init__(self, run: Run) -> None:
         self.run = run
-        entries = run.read("fluid", ["state_id", "elab", "eos", "participants", "ev"])
+        entries = run.read("fluid", ["state_id", "elab", "participants", "ev"])
         # Each initial state has an entry for every equation of state, then its samples in order.
-        self.names: list[str] = entries.eos[: len(run.eos_checksums)].tolist()
+        self.names: list[str] = run.settings["eos"]
         fluid = np.zeros(len(entries), ENTRY)
         fluid["eos"] = np.arange(len(fluid)) % len(self.names)
         fluid["listed"] = "particles" in run.trees

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from spinodal.arrays import Floats
 from spinodal.estimate import Estimate
-
-Floats = NDArray[np.float64]
 
 
 class UndeterminedError(ValueError):

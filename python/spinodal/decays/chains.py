@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spinodal import hadrons as hadron_table
-from spinodal.decays.masses import DaughterMasses, Floats, momentum_squared
+from spinodal.arrays import Floats
+from spinodal.decays.masses import DaughterMasses, momentum_squared
 from spinodal.decays.splits import Splits
 from spinodal.particles import Particles
 

@@ -12,9 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spinodal import _core
+from spinodal.arrays import Floats
 from spinodal.decays.splits import Splits
-
-Floats = NDArray[np.float64]
 
 LINE_SHAPE_CELLS = 400
 

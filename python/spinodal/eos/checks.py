@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from spinodal.eos.model import EquationOfState, Floats
+from spinodal.arrays import Floats
+from spinodal.eos.model import EquationOfState
 from spinodal.eos.phases import (
     CriticalPoint,
     Region,

@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from spinodal import _core
-
-Floats = NDArray[np.float64]
+from spinodal.arrays import Floats
 
 MAX_TEMPERATURE = 1.5
 

@@ -8,7 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from spinodal import _core
-from spinodal.eos.model import MAX_TEMPERATURE, EquationOfState, Floats, finite, require_range
+from spinodal.arrays import Floats
+from spinodal.eos.model import MAX_TEMPERATURE, EquationOfState, finite, require_range
+from spinodal.whole_file import whole_file
 
 _HEADER = "The free energy density of an equation of state\nT[GeV] n[fm^-3] f[GeV/fm^3]"
 #: Stands in for n = 0, where n ln n cannot be evaluated.
@@ -28,15 +30,9 @@ class TabulatedFunction(EquationOfState):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the table that a run takes. It reads back as this equation of state, exactly."""
-        target = Path(path)
         # A table that is cut short could pass for one with a lower highest temperature.
-        unfinished = target.with_name(target.name + ".unfinished")
-        rows = np.reshape(self._columns, (3, -1)).T
-        try:
-            np.savetxt(unfinished, rows, fmt="%s", header=_HEADER)
-            unfinished.replace(target)
-        finally:
-            unfinished.unlink(missing_ok=True)
+        with whole_file(Path(path)) as file:
+            np.savetxt(file, np.reshape(self._columns, (3, -1)).T, fmt="%s", header=_HEADER)
 
 
 def from_table(path: str | PathLike[str]) -> EquationOfState:

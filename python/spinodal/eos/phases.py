@@ -5,7 +5,8 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from spinodal.eos.model import EquationOfState, Floats, Transition
+from spinodal.arrays import Floats
+from spinodal.eos.model import EquationOfState, Transition
 
 #: Transitions with their temperatures, which rise.
 Region = list[tuple[float, Transition]]

@@ -7,13 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from spinodal.formats.text import Columns, Rows
-from spinodal.particles import COLUMNS, Charges, Particles
+from spinodal.particles import COLUMNS, LONG_AND_SHORT_KAONS, NEUTRON, PROTON, Charges, Particles
 
-PROTON, NEUTRON = 2212, 2112
 _FIRST_NUCLEUS = 1_000_000_000
 _STRANGE = 3
 _CHARGED_LEPTONS = (11, 13, 15)
-_LONG_AND_SHORT_KAONS = (130, 310)
 # In GeV: a bound nucleon, and what each unit of strangeness adds to it.
 _BOUND_MASS, _STRANGE_MASS = 0.935, 0.185
 
@@ -28,7 +26,7 @@ def charges(pdgcode: int) -> Charges:
     first, second, third = (pdgcode // 10**place % 10 for place in (3, 2, 1))
     if first:
         quarks = [(first, 1), (second, 1), (third, 1)]
-    elif second and pdgcode not in _LONG_AND_SHORT_KAONS:
+    elif second and pdgcode not in LONG_AND_SHORT_KAONS:
         # In a meson with a positive code, the heavier quark is the one with the positive charge.
         sign = -1 if second % 2 else 1
         quarks = [(second, sign), (third, -sign)]

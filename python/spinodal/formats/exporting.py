@@ -13,8 +13,8 @@ from urllib.parse import quote
 
 import numpy as np
 
+from spinodal.cores import thread_count
 from spinodal.decays import decay
-from spinodal.fluid import usable_cores
 from spinodal.formats import hepmc, oscar2013, vhlle
 from spinodal.formats.afterburner import for_smash
 from spinodal.formats.codes import assemble
@@ -62,15 +62,14 @@ def export(
     """
     format = _choice("format", format, STAGES)
     stage = _choice(f"with {format}, stage", stage or STAGES[format][0], STAGES[format])
-    for name, value in (("events", events), ("workers", workers)):
-        if value is not None and value < 1:
-            raise ValueError(f"{name} = {value} is not allowed: it takes 1 or more")
+    if events is not None and events < 1:
+        raise ValueError(f"events = {events} is not allowed: it takes 1 or more")
     run = open_run(folder)
     if out is None:
         out = (Path(folder) if Path(folder).is_dir() else Path(folder).parent) / "export"
     # OSCAR needs positions, which only the hadrons before decays have.
     tree = "primordial" if format == "oscar" else {"final": "particles"}.get(stage, stage)
-    entries = Stage(run, tree, events, min(workers or usable_cores(), usable_cores()))
+    entries = Stage(run, tree, events, thread_count(workers))
     if not len(entries):
         raise ValueError(f"{folder} holds no initial state with a number below {events}")
 

@@ -6,9 +6,10 @@ from urllib.parse import quote
 import numpy as np
 
 from spinodal import hadrons as hadron_table
-from spinodal.formats.codes import NEUTRON, PROTON, nucleus_code
+from spinodal.formats.codes import nucleus_code
 from spinodal.formats.event import Beam, Event
 from spinodal.formats.text import format_rows
+from spinodal.particles import NEUTRON, PROTON
 
 END = "HepMC::Asciiv3-END_EVENT_LISTING\n\n"
 _PREAMBLE = """\

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spinodal import _core, hadrons
+from spinodal.particles import LONG_AND_SHORT_KAONS, NEUTRON, PROTON
 
 # UrQMD's CTOption numbers. chromo's own values are meant for air showers.
 _OPTIONS = {
@@ -27,7 +28,7 @@ _OPTIONS = {
     30: 1,  # frozen Fermi motion
 }
 _NUCLEON_TYPE, _FIRST_MESON_TYPE = 1, 100
-_PROTON, _NEUTRON, _NEUTRAL_KAON, _LONG_AND_SHORT_KAONS = 2212, 2112, 311, (130, 310)
+_NEUTRAL_KAON = 311
 
 
 class Generator:
@@ -99,7 +100,7 @@ class Generator:
         records["charge"] = lib.isys.charge[:count]
         records["strangeness"] = -sign * strange_quarks
         codes = lib.hepevt.idhep[:count]
-        mixed = np.isin(codes, _LONG_AND_SHORT_KAONS)
+        mixed = np.isin(codes, LONG_AND_SHORT_KAONS)
         records["pdgcode"] = np.where(mixed, _NEUTRAL_KAON * records["strangeness"], codes)
         records["spectator"] = (kind == _NUCLEON_TYPE) & (lib.isys.ncoll[:count] == 0)
         _put_spectators_on_shell(records)
@@ -109,7 +110,7 @@ class Generator:
 def _put_spectators_on_shell(records: NDArray[np.void]) -> None:
     """Give the spectators, which are still bound, the energy of a free nucleon."""
     for species in hadrons.table().species:
-        if species.pdgcode in (_PROTON, _NEUTRON):
+        if species.pdgcode in (PROTON, NEUTRON):
             chosen = records["spectator"] & (records["pdgcode"] == species.pdgcode)
             square = sum(records[name][chosen] ** 2 for name in ("px", "py", "pz"))
             records["p0"][chosen] = np.sqrt(species.mass**2 + square)

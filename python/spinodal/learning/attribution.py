@@ -10,7 +10,8 @@ from torch import nn
 
 from spinodal import _core
 from spinodal.analysis.events import Events
-from spinodal.analysis.uncertain import Floats, Uncertain
+from spinodal.analysis.uncertain import Uncertain
+from spinodal.arrays import Floats
 from spinodal.estimate import Estimate
 from spinodal.learning.examples import Examples
 from spinodal.learning.fitting import forward

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 from spinodal.analysis.events import Events
-from spinodal.analysis.uncertain import Floats
+from spinodal.arrays import Floats
 from spinodal.features import PAIR_CENTRES
 from spinodal.learning.catalogue import COMPONENTS
 from spinodal.learning.examples import Split

@@ -10,8 +10,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from spinodal.analysis.uncertain import Floats
-from spinodal.fluid import usable_cores
+from spinodal.arrays import Floats
+from spinodal.cores import thread_count
 from spinodal.learning import storage
 from spinodal.learning.catalogue import Recipe
 from spinodal.learning.examples import Examples, Split
@@ -32,9 +32,7 @@ def device() -> torch.device:
 
 def use_cores(workers: int | None) -> int:
     """Give PyTorch so many threads, by default all usable cores, and return their number."""
-    if workers is not None and workers < 1:
-        raise ValueError(f"workers = {workers} is not allowed: it starts at 1")
-    torch.set_num_threads(min(workers or usable_cores(), usable_cores()))
+    torch.set_num_threads(thread_count(workers))
     return torch.get_num_threads()
 
 

@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
-from spinodal.analysis.parts import Mask
-from spinodal.analysis.uncertain import Floats
+from spinodal.arrays import Floats, Mask
 from spinodal.estimate import Estimate
 
 States = NDArray[np.int64]

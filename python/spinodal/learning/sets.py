@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import stats
 
-from spinodal.analysis.parts import Mask
-from spinodal.analysis.uncertain import Floats
+from spinodal.arrays import Floats, Mask
 from spinodal.estimate import Estimate
 from spinodal.learning.scores import States
 from spinodal.plots import COLOURS, Curve, Plot

@@ -15,7 +15,8 @@ from torch import nn
 from spinodal import plots
 from spinodal.analysis.events import Source, load
 from spinodal.analysis.pairs import PairSpectra
-from spinodal.analysis.uncertain import Floats, UndeterminedError
+from spinodal.analysis.uncertain import UndeterminedError
+from spinodal.arrays import Floats
 from spinodal.learning import attribution, catalogue, components, fitting, inputs, scores, storage
 from spinodal.learning.controls import CONTROLS, multiplicity_baseline
 from spinodal.learning.examples import Split, collect, split

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 
-from spinodal.fluid import usable_cores
+from spinodal.cores import worker_count
 from spinodal.measurements import clumping, final_state, initial_state
 from spinodal.measurements.findings import Findings
 from spinodal.plots import figure_of
@@ -29,9 +29,9 @@ def measure(name: str, out: Path, events: int | None = None, workers: int | None
         raise ValueError(f"there is no measurement {name!r}, only {', '.join(MEASUREMENTS)}")
     function, usual, ensembles = MEASUREMENTS[name]
     events = usual if events is None else events
-    workers = usable_cores() if workers is None else workers
-    if events < 3 or workers < 1:
-        raise ValueError("a measurement takes at least 3 events and 1 worker")
+    workers = worker_count(workers)
+    if events < 3:
+        raise ValueError(f"events = {events} is not allowed: a measurement takes at least 3")
     out.mkdir(parents=True, exist_ok=True)
     done = count(1)
     with progress_bar("events") as progress:

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from spinodal import eos, initial, sampling
+from spinodal.arrays import Floats
 from spinodal.estimate import Estimate
 from spinodal.fluid import Fluid, evolve
 from spinodal.measurements.findings import Findings
 from spinodal.plots import Curve, Plot
 from spinodal.validation.collisions import MIDRAPIDITY, midrapidity_baryons
 from spinodal.validation.ensemble import Ensemble, estimate
-from spinodal.validation.result import Floats
 
 #: The mean clumping with the spinodal and the Maxwell EoS, by beam energy. Steinheimer and Randrup,
 #: arXiv:1209.2462, as digitised by github.com/matplo/spinodal-fluid.

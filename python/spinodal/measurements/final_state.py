@@ -6,22 +6,21 @@ from functools import partial
 import numpy as np
 
 from spinodal import eos, initial
+from spinodal.arrays import Floats
 from spinodal.decays import decay
 from spinodal.fluid import Fluid, evolve
 from spinodal.measurements.findings import Findings
-from spinodal.particles import Particles
+from spinodal.particles import PROTON, Particles
 from spinodal.plots import Curve, Plot
 from spinodal.sampling import sample
 from spinodal.settings import checked
 from spinodal.surface import Surface
 from spinodal.validation.ensemble import Ensemble, estimate
-from spinodal.validation.result import Floats
 
 ENERGIES = [2.0, 4.0, 6.0, 8.0]
 
-_PROTON = 2212
 #: Experiments count the Σ⁰ with the Λ that it decays to.
-_YIELDS = {"π⁺": [211], "π⁻": [-211], "K⁺": [321], "K⁻": [-321], "Λ": [3122, 3212], "p": [_PROTON]}
+_YIELDS = {"π⁺": [211], "π⁻": [-211], "K⁺": [321], "K⁻": [-321], "Λ": [3122, 3212], "p": [PROTON]}
 _QUANTITIES = [*_YIELDS, "p: dN/dy at y = 0", "p: ⟨p_T⟩ (GeV)", "π⁺: ⟨p_T⟩ (GeV)"]
 _RAPIDITY_EDGES = np.linspace(-2.2, 2.2, 23)
 #: By then every resonance of UrQMD has decayed.
@@ -102,7 +101,7 @@ def against_data(ensemble: Ensemble) -> Findings:
         row = [float(surface.charges.baryon_number)]
         for number in range(_SAMPLES):
             protons = _final(surface, 1, event * _SAMPLES + number)
-            protons = protons[(protons.pdgcode == _PROTON) & ~protons.spectator]
+            protons = protons[(protons.pdgcode == PROTON) & ~protons.spectator]
             y, pt = protons.rapidity, np.hypot(protons.px, protons.py)
             row.append(((y > -0.5) & (y < 0) & (pt > 0.4) & (pt < 2)).sum())
         return row
@@ -133,7 +132,7 @@ def _observe(hadrons: Particles) -> list[float]:
     """The _QUANTITIES, and then the protons' dN/dy."""
     weight = 1 / hadrons.test_particles
     emitted = hadrons[~hadrons.spectator]
-    protons, pions = (emitted[emitted.pdgcode == code] for code in (_PROTON, 211))
+    protons, pions = (emitted[emitted.pdgcode == code] for code in (PROTON, 211))
     return [
         *(weight * np.isin(emitted.pdgcode, codes).sum() for codes in _YIELDS.values()),
         weight * (abs(protons.rapidity) < 0.2).sum() / 0.4,

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from spinodal import _core, extras
-from spinodal.fluid import usable_cores
+from spinodal.cores import worker_count
 from spinodal.initial import InitialFile, require_urqmd
 from spinodal.runs import starts
 from spinodal.runs.event import prepare
@@ -23,7 +23,6 @@ from spinodal.runs.states import Recipe
 from spinodal.runs.workers import ThisProcess, Workers, outcomes
 from spinodal.settings import checked, resolve
 
-MAX_WORKERS = 1024
 # Up to so many initial states, the start of a worker would be felt.
 _SHORT_JOB = 100
 
@@ -105,9 +104,7 @@ def plan(
             raise ValueError("the scheduler's address is empty: it takes tcp://HOST:PORT")
         extras.require("cluster", "A scheduler", "distributed")
         workers = 1
-    workers = usable_cores() if workers is None else workers
-    if not 1 <= workers <= MAX_WORKERS:
-        raise ValueError(f"workers = {workers} is not allowed: it takes 1 to {MAX_WORKERS}")
+    workers = worker_count(workers)
     _core.require_memory(checked(resolved), min(workers, len(events) * len(resolved["elab"])))
     if resolved["initial"] == "urqmd":
         require_urqmd()

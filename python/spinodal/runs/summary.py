@@ -28,7 +28,7 @@ def budgets(run: Run) -> list[dict[str, Any]]:
     fluid = run.read("fluid", ["elab", "eos", *_SUMMED])
     rows = []
     for elab in run.settings["elab"]:
-        for eos in fluid.eos[: len(run.eos_checksums)].tolist():
+        for eos in run.settings["eos"]:
             events = fluid[(fluid.elab == elab) & (fluid.eos == eos)]
             if len(events) == 0:
                 continue
@@ -64,7 +64,7 @@ def tabulate(rows: list[dict[str, Any]]) -> Table:
             f"{row['elab']:g}",
             Text(row["eos"]),
             *[str(row["events"]), f"{row['clumping']:.1f}"],
-            *["none" if row[name] is None else f"{row[name]:+.2%}" for name in _SHARES],
+            *["none" if row[name] is None else f"{row[name]:+z.2%}" for name in _SHARES],
         )
     return table
 

@@ -4,10 +4,11 @@ import numpy as np
 from scipy import stats
 
 from spinodal import _core, hadrons
+from spinodal.arrays import Floats
 from spinodal.plots import Curve, Plot
 from spinodal.sampling import GasState, gas_state, sample
 from spinodal.validation import thermal
-from spinodal.validation.result import Floats, Result
+from spinodal.validation.result import Result
 
 #: The energy and baryon density of matter on the surface, and of cold, degenerate matter.
 _HOT, _COLD = (0.586, 0.3), (0.3, 0.3)

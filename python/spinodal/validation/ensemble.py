@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
+from spinodal.arrays import Floats
+from spinodal.cores import usable_cores
 from spinodal.estimate import Estimate
-from spinodal.fluid import usable_cores
-from spinodal.validation.result import Floats
 
 _RESAMPLINGS = 400
 

@@ -7,10 +7,11 @@ from numpy.typing import ArrayLike
 from scipy import optimize
 
 from spinodal import eos
+from spinodal.arrays import Floats
 from spinodal.fluid import Fluid, evolve
 from spinodal.plots import Curve, Plot
 from spinodal.snapshot import Snapshot
-from spinodal.validation.result import Floats, Result
+from spinodal.validation.result import Result
 
 _SOUND = 1 / np.sqrt(3)
 

@@ -6,9 +6,10 @@ import numpy as np
 from scipy import optimize
 
 from spinodal import _core, eos, settings
+from spinodal.arrays import Floats
 from spinodal.fluid import Fluid, evolve
 from spinodal.plots import Curve, Plot
-from spinodal.validation.result import Floats, Result
+from spinodal.validation.result import Result
 
 DENSITY = 6 * _core.saturation_density
 ENERGY = 10 * _core.saturation_energy_density

@@ -3,12 +3,13 @@
 import numpy as np
 
 from spinodal import _core, hadrons
+from spinodal.arrays import Floats
 from spinodal.decays import decay
 from spinodal.particles import Particles
 from spinodal.plots import Curve, Plot
 from spinodal.sampling import gas_state, sample
 from spinodal.validation import thermal
-from spinodal.validation.result import Floats, Result
+from spinodal.validation.result import Result
 
 _MOMENTA = "p0", "px", "py", "pz"
 _ENERGY, _DENSITY = 0.586, 0.3

@@ -3,12 +3,11 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy import stats
 
+from spinodal.arrays import Floats
 from spinodal.plots import Curve, Plot
-
-Floats = NDArray[np.float64]
 
 #: A statistical test fails below this p-value. With some sixty of them, a sound build on another
 #: processor, whose random numbers may differ, fails by chance less than once in a hundred.

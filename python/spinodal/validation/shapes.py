@@ -5,10 +5,11 @@ from collections.abc import Callable
 import numpy as np
 
 from spinodal import settings
+from spinodal.arrays import Floats
 from spinodal.plots import Curve, Plot
 from spinodal.surface import Surface
 from spinodal.validation.exact_flows import centres
-from spinodal.validation.result import Floats, Result
+from spinodal.validation.result import Result
 
 _LIFETIME = 4.0
 

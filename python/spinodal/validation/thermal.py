@@ -3,9 +3,9 @@
 import numpy as np
 
 from spinodal import _core, hadrons
+from spinodal.arrays import Floats
 from spinodal.sampling import GasState
 from spinodal.surface import Surface
-from spinodal.validation.result import Floats
 
 _HBAR_C = 0.1973269804
 _STATISTICS = dict.fromkeys([211, -211, 111, 321, -321, 311, -311], -1) | dict.fromkeys(
