@@ -9,18 +9,20 @@ BUILD_INPUTS = $(CPP_FILES) $(shell find cpp bindings tests/cpp -name '*.txt' -o
 BUILD_REQUIREMENTS = import tomllib; \
 	print(*tomllib.load(open("pyproject.toml", "rb"))["build-system"]["requires"], sep="\n")
 
-.PHONY: demo test build lint format clean
+.PHONY: demo install test build lint format clean
 
 demo: build
 	$(VENV)/bin/spinodal demo
 
-test: build $(VENV)/extras
+install: build $(VENV)/extras
+
+test: install
 	$(VENV)/bin/ctest --test-dir build --output-on-failure
 	$(VENV)/bin/pytest
 
 build: build/installed
 
-lint: $(VENV)/linters build $(VENV)/extras
+lint: $(VENV)/linters install
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy
@@ -53,6 +55,7 @@ build/installed: $(VENV)/tools CMakeLists.txt $(BUILD_INPUTS)
 
 # Apart from the build, so that the demo does not wait for PyTorch.
 $(VENV)/extras: $(VENV)/tools | build
+	@echo "Installing the extras $(EXTRAS)."
 	$(EDITABLE) '.[$(EXTRAS)]'
 	touch $@
 

@@ -90,6 +90,16 @@ def test_status_shows_progress_failures_and_budgets(tmp_path):
     assert "nowhere: it does not exist" in call("status", "nowhere", folder=tmp_path).stderr
 
 
+def test_the_version_is_printed(tmp_path):
+    assert call("--version", folder=tmp_path).stdout == f"spinodal {spinodal.__version__}\n"
+
+
+def test_inspecting_a_run_points_to_its_command(tmp_path):
+    run = spinodal.generate(tmp_path, TINY | {"events": 1}, workers=1)
+    for path in tmp_path, run.files[0]:
+        assert "spinodal status" in call("inspect", path, folder=tmp_path).stderr
+
+
 def test_importing_the_command_line_loads_nothing_heavy():
     script = "import sys, spinodal.cli; sys.exit(bool({'numpy', 'chromo'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

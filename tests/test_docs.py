@@ -53,7 +53,7 @@ def test_the_tutorial_runs(tmp_path):
     options = {"cwd": tmp_path, "env": os.environ | {"PATH": path}, "text": True}
     result = subprocess.run(["bash", "-ec", script], capture_output=True, **options)
     assert result.returncode == 0, result.stderr
-    assert "Complete: 60 of 60 initial states" in result.stdout
+    assert "Complete: 100 of 100 initial states" in result.stdout
     assert "Together they favour" in result.stdout
 
 

@@ -17,6 +17,7 @@ from typer.testing import CliRunner
 import spinodal
 from spinodal import eos
 from spinodal.cli import app
+from spinodal.runs.generate import plan
 
 N0 = 0.16
 SMALL = {"projectile": "Ca", "target": "Ca", "elab": [1, 2], "events": 1, "test_particles": 1}
@@ -106,6 +107,12 @@ def test_a_moved_table_resumes_and_a_changed_one_is_refused(example, folder, run
     example["published"].save(tmp_path / "vdf.txt")
     with pytest.raises(ValueError, match="checksum of the EoS vdf"):
         spinodal.generate(folder / "run", settings, workers=1)
+
+
+@pytest.mark.parametrize(("freeze_out", "remarks"), [(None, 1), (0.293, 0)])
+def test_a_run_remarks_on_a_freeze_out_before_the_instability(example, folder, freeze_out, remarks):
+    job = plan({"eos": f"{folder / 'vdf.txt'}+maxwell", "freeze_out_energy_density": freeze_out})
+    assert ["below 0.376" in remark for remark in job.remarks] == [True] * remarks
 
 
 def test_a_missing_table_is_refused_in_a_dry_run(tmp_path):

@@ -173,6 +173,8 @@ def test_the_reach_is_where_a_difference_has_three_errors():
     assert (found.single, found.paired) == pytest.approx((100, 200), rel=0.15)
     assert not found.at_least
     assert reach(second, cumulants(random.normal(0, 1, 40_000))[0], 40_000).at_least
+    with pytest.raises(UndeterminedError, match="under 100"):
+        reach(first, second, 99)
 
 
 @pytest.mark.parametrize(

@@ -50,6 +50,11 @@ def test_events_come_in_any_order(states_of):
         states[4]
 
 
+def test_a_late_state_gets_a_remark(states_of):
+    late = [row._replace(position=tuple(40 * x for x in row.position)) for row in nuclei(1)]
+    assert "final state" in states_of(lists.oscar([[late]], extended=True)).remarks[0]
+
+
 def test_the_checksum_follows_the_states(states_of):
     content = lists.oscar(EVENTS)
     checksum = states_of(content).checksum

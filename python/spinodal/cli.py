@@ -4,9 +4,11 @@ import os
 import signal
 import sys
 import warnings
+from typing import Annotated
 
 import typer
 
+import spinodal
 from spinodal.commands import analysing, checking, eos, formats, running, studying
 
 app = typer.Typer(
@@ -18,6 +20,21 @@ app = typer.Typer(
 )
 for topic in (running, analysing, studying, formats, eos, checking):
     app.add_typer(topic.app)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print("spinodal", spinodal.__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Declare the options that come before a command."""
 
 
 def main() -> None:

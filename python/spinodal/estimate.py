@@ -15,7 +15,7 @@ class Estimate(NamedTuple):
         if self.error <= 1e-9 * abs(self.value):
             return f"{self.value:.3g}"
         digits = max(1 - int(np.floor(np.log10(self.error / 0.3))), 0)
-        return f"{self.value:.{digits}f} ± {self.error:.{digits}f}"
+        return f"{self.value:z.{digits}f} ± {self.error:.{digits}f}"
 
     def excess_over(self, other: "Estimate") -> "Estimate":
         """Return this over an independent estimate, less one."""

@@ -15,14 +15,13 @@ from rich.text import Text
 from spinodal import plots
 from spinodal.analysis.counting import Window
 from spinodal.analysis.estimators import Cumulants
-from spinodal.analysis.fluctuations import Method, Reach, Scan, Volume, reach
+from spinodal.analysis.fluctuations import VOLUMES, Method, Reach, Scan, Volume, reach
 from spinodal.analysis.uncertain import Uncertain, UndeterminedError
 from spinodal.estimate import Estimate
 from spinodal.plots import Curve, Plot
 from spinodal.tables import write_csv
 
 RATIOS = {"K2/K1": (2, 1), "K3/K2": (3, 2), "K4/K2": (4, 2)}
-VOLUMES = {"raw": "raw", "fixed": "at fixed participants", "binned": "bin-width corrected"}
 
 
 @dataclass(frozen=True)

@@ -156,7 +156,7 @@ class Estimator:
         if not self._used.size:
             where = "" if bins is None else " in one bin"
             raise UndeterminedError(
-                f"too few events: K{order} and its error take at least {order + 1} independent "
+                f"too few events, as K{order} and its error take at least {order + 1} independent "
                 f"ones{where}, and there are {len(np.unique(place))} in all"
             )
         place = place[self._used]

@@ -18,9 +18,17 @@ from spinodal.arrays import Floats
 
 WINDOWS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0)
 MAX_WINDOWS = 100
+#: With fewer initial states the errors of K₃ and K₄ are too uncertain for any conclusion. At ten,
+#: two equal Gaussians differ in K₃/K₂ by three errors about five times too often.
+MIN_STATES = 100
 
 #: All events together, or the mean over bins of the participant number or of the multiplicity.
 Volume = Literal["raw", "fixed", "binned"]
+VOLUMES = {
+    "raw": "raw",
+    "fixed": "at fixed participant number",
+    "binned": "with the bin-width correction",
+}
 #: From the sampled hadrons, from each event's expected distribution, or the baseline.
 Method = Literal["sampled", "expected", "binomial"]
 
@@ -167,7 +175,11 @@ class Scan:
                 rows, bins = rows[inside], found[inside] // n
             table = self.events.tables["samples" if n else "fluid"][rows]
             bins = {"raw": None, "fixed": table["participants"], "binned": bins}[volume]
-            estimator = Estimator(self.events.blocks, table["state"], bins, errors=self.errors)
+            try:
+                estimator = Estimator(self.events.blocks, table["state"], bins, errors=self.errors)
+            except UndeterminedError as error:
+                what = "" if volume == "raw" else f"no results {VOLUMES[volume]}: "
+                raise UndeterminedError(f"{what}{error}") from None
             self._estimators[key] = rows, estimator
         return self._estimators[key]
 
@@ -219,6 +231,11 @@ class Reach:
 
 def reach(first: Uncertain, second: Uncertain, events: int) -> Reach:
     """Extrapolate the errors of one quantity in two classes, which fall as 1/√events."""
+    if events < MIN_STATES:
+        raise UndeterminedError(
+            f"with under {MIN_STATES} initial states the errors are rough, so the events that "
+            "3σ would take are left out"
+        )
     size, error = (first - second).estimate()
     at_least = abs(size) <= 2 * error
     size = abs(size) + 2 * error * at_least

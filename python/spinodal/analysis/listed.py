@@ -55,8 +55,9 @@ class ListedPart:
 
     def read(self, tree: str, branch: str, wanted: Mask) -> Iterator[NDArray[Any]]:
         """Yield what a run would have stored in a branch of its samples."""
+        pairs = branch.startswith("pair")
         for hadrons in self.hadrons(wanted):
-            yield np.array([features.histograms(sample)[branch] for sample in hadrons.samples()])
+            yield np.array([features.histograms(s, pairs=pairs)[branch] for s in hadrons.samples()])
 
     def hadrons(self, wanted: Mask) -> Iterator[Hadrons]:
         """Yield the wanted samples' participants, a few samples at a time."""

@@ -134,7 +134,7 @@ def apply(
     complete_events: CompleteEvents = False,
     as_json: _Json = False,
 ) -> None:
-    """Classify other events with a trained model, one by one and as a set."""
+    """Classify other events with a trained model. It also judges them as a set."""
     from spinodal.learning import fitting, load_model, summary
 
     fitting.use_cores(workers)

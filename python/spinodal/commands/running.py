@@ -25,7 +25,7 @@ _LISTED_FAILURES = 10
 def run(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The run's folder.")],
     file: Annotated[
-        Path | None, typer.Argument(metavar="[SETTINGS.toml]", help="Options override it.")
+        Path | None, typer.Argument(metavar="SETTINGS.toml", help="Options override it.")
     ] = None,
     events: Annotated[str | None, option("N", "Initial states at each beam energy.")] = None,
     elab: Annotated[str | None, option("E,…", "Beam kinetic energies in A GeV.")] = None,
@@ -93,7 +93,7 @@ def status(
     out: Annotated[Path, typer.Argument(metavar="DIR", help="The run's folder.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
-    """Show a run's progress, failures and budgets, also while jobs are at work."""
+    """Show a run's progress, failures and budgets. Jobs may be at work."""
     from rich.console import Console
 
     from spinodal.runs.status import status as read_status
@@ -130,7 +130,7 @@ def demo(
         "demo"
     ),
 ) -> None:
-    """Evolve one Pb+Pb collision with both equations of state, and draw it."""
+    """Draw one Pb+Pb collision under both equations of state."""
     from spinodal.demo import draw
     from spinodal.runs.generate import plan
 

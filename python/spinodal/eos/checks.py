@@ -75,6 +75,12 @@ def check(model: EquationOfState, freeze_out_energy_density: float | None = None
     return Report(_summary(model, points), points, findings)
 
 
+def freeze_out_finding(model: EquationOfState, freeze_out: float) -> Finding | None:
+    """Return what `check` says of the freeze-out, or None if there is no unstable region."""
+    regions = unstable_regions(model)
+    return _freeze_out(model, regions, freeze_out) if regions else None
+
+
 def freeze_out_setting(given: float | None) -> float:
     """Return the energy density at which a run would freeze out."""
     key = "freeze_out_energy_density"

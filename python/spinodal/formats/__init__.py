@@ -45,6 +45,8 @@ def read(
     """
     if test_particles is not None and test_particles < 1:
         raise ValueError(f"test_particles = {test_particles} is not allowed: it takes 1 or more")
+    if Path(path).is_dir():
+        raise ValueError(f"{path} is a folder, not a particle list. For a run, try spinodal status")
     try:
         for event in _events(Path(path), time):
             yield event if test_particles is None else _weighted(event, test_particles)

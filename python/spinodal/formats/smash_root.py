@@ -110,7 +110,7 @@ def _entries(path: Path, stream: IO[bytes]) -> Iterator[dict[str, Any]]:
     except Exception as error:
         raise ValueError(f"{path}, entry {done}: the ROOT file is damaged or cut short") from error
     if "state_id" in branches:
-        raise ValueError(f"{path} is part of a run: use spinodal.open_run, not an outside format")
+        raise ValueError(f"{path} is part of a run: use spinodal status, or spinodal.open_run")
     if missing:
         raise ValueError(
             f"{path} is not SMASH's Particles.root: it has no tree 'particles' with the branch "

@@ -13,6 +13,8 @@ FRAME_TOLERANCE = 0.05
 NUCLEON_MASS = 0.938
 # The limits of a run's nuclei, and of the fluid's grid in fm and GeV.
 _MAX_BARYONS, _MAX_DISTANCE, _MAX_ENERGY = 600, 1000, 1e6
+# In fm. Participants with this root-mean-square radius are far too thin for the fluid.
+_THIN_RADIUS = 20
 
 
 def fixed_time_state(event: Event, mass_numbers: tuple[int, int] | None = None) -> Particles:
@@ -46,12 +48,16 @@ def remarks(event: Event) -> list[str]:
     """Return what a user should know about starting from this event."""
     hadrons = event.particles
     spectators = hadrons[hadrons.spectator]
+    points = np.array([hadrons[axis][~hadrons.spectator] for axis in "xyz"])
     conditions = {
         "The file does not tell spectators apart, so all nucleons enter the fluid.": (
             not event.marks_spectators
         ),
         "Most spectators still move towards z = 0, so the nuclei have not yet passed each other.": (
             np.sum(spectators.z * spectators.pz < 0) > max(len(spectators) / 2, 10)
+        ),
+        "The participants are spread as thin as in a final state, so they freeze out at once.": (
+            points.size > 0 and points.var(axis=1).sum() > _THIN_RADIUS**2
         ),
     }
     if len(set(event.block_times)) > 1 and event.time is not None:

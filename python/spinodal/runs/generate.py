@@ -1,16 +1,19 @@
 """Generating a run."""
 
 import json
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from spinodal import _core, extras
 from spinodal.cores import worker_count
+from spinodal.eos import from_table
+from spinodal.eos.checks import freeze_out_finding
 from spinodal.initial import InitialFile, require_urqmd
 from spinodal.runs import starts
 from spinodal.runs.event import prepare
@@ -41,8 +44,9 @@ class Job:
     events: Collection[int]
     cores: int
     scheduler: str | None
-    #: The initial states, if they come from a file, and what the user should know about them.
+    #: The initial states, if they come from a file.
     file: InitialFile | None
+    #: What the user should know about them, and about the equations of state.
     remarks: list[str]
 
     def run(self, out: Path, progress: Callable[[int, int], None]) -> None:
@@ -109,6 +113,7 @@ def plan(
     if resolved["initial"] == "urqmd":
         require_urqmd()
     recipe = Recipe(resolved, prepare(json.dumps(resolved)))
+    remarks += _early_freeze_outs(resolved)
     return Job(recipe, part, events, workers, scheduler, file, remarks)
 
 
@@ -133,6 +138,13 @@ def generate(
     """
     plan(settings or {}, workers, shard, scheduler, only, complete_events).run(Path(out), progress)
     return open_run(out)
+
+
+def _early_freeze_outs(settings: Mapping[str, Any]) -> Iterator[str]:
+    for table in settings["eos_tables"]:
+        found = freeze_out_finding(from_table(table), settings["freeze_out_energy_density"])
+        if found and not found.passed:
+            yield f"Matter may freeze out before it can clump with {table}: {found.text}."
 
 
 def _chosen(numbers: Iterable[object], events: Collection[int], requested: int) -> Collection[int]:

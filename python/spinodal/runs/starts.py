@@ -11,8 +11,8 @@ _BUILT_IN = ("cascade", "urqmd")
 _ENERGIES = ("elab", "sqrt_s")
 #: The file has decided what these would set.
 _UNUSED = ("impact_parameter", "start_delay")
-#: Beam energies in A GeV: those that the model is made for, and those to believe of an estimate.
-_TESTED, _PLAUSIBLE = (0.5, 15), (0.1, 1000)
+#: The beam energies in A GeV to believe of an estimate.
+_PLAUSIBLE = (0.1, 1000)
 
 
 def open_file(settings: Mapping[str, Any], complete_events: bool) -> InitialFile | None:
@@ -62,9 +62,8 @@ def completed(given: Mapping[str, object], file: InitialFile) -> tuple[dict[str,
     for key in _UNUSED:
         if settings[key] != usual[key]:
             raise ValueError(f"{key} has no effect on the initial states of a file: leave it out")
-    if not _TESTED[0] <= elab <= _TESTED[1]:
-        remarks.append(
-            f"The model is made for {_TESTED[0]} to {_TESTED[1]} A GeV. Check the budgets: "
-            "faster matter needs a finer spacing."
-        )
+    try:
+        resolve({"elab": elab})
+    except ValueError:
+        remarks.append(f"The model is not made for {elab:g} A GeV, so check the budgets.")
     return settings, remarks
