@@ -7,6 +7,7 @@ import re
 import matplotlib.image
 import numpy as np
 import pytest
+from scipy import stats
 from test_cli import call
 
 import spinodal
@@ -22,6 +23,7 @@ def test_a_study_of_eight_states_gives_every_figure_and_decides_nothing(tmp_path
     out = tmp_path / "out"
     for number in range(1, 13):
         assert matplotlib.image.imread(out / "figures" / f"fig{number:02}.png").std() > 0.05
+        assert (out / "figures" / f"fig{number:02}.pdf").read_bytes().startswith(b"%PDF")
         with (out / "figures" / f"fig{number:02}.csv").open(encoding="utf-8") as file:
             rows = list(csv.DictReader(file))
         assert np.isfinite([float(row["y"]) for row in rows]).sum() == len(rows) > 1
@@ -32,13 +34,21 @@ def test_a_study_of_eight_states_gives_every_figure_and_decides_nothing(tmp_path
     counts = own.rapidity_baryons.to_numpy()[:, 25:35].sum(axis=1) / 20
     skewness = 8 / 6 * np.mean((counts - counts.mean()) ** 3) / counts.var()
     [row] = [
-        r for r in rows if (r["title"], r["curve"], r["x"]) == ("raw", "spinodal, N = 20", "3.5")
+        r for r in rows if (r["title"], r["curve"], r["x"]) == ("N = 20, raw", "spinodal", "3.5")
     ]
     assert float(row["y"]) == pytest.approx(skewness)
 
+    # The least visible skewness, from SciPy's k-statistics and a plain jackknife.
+    rests = [np.delete(counts, k) for k in range(8)]
+    error = np.std([stats.kstat(rest, 3) / stats.kstat(rest, 2) for rest in rests]) * math.sqrt(7)
+    with (out / "claims.csv").open(encoding="utf-8") as file:
+        claimed = {row["quantity"]: row["claimed"] for row in csv.DictReader(file)}
+    least = float(claimed["peak of the difference of K3/K2 at N = 20, sampled"].split()[1])
+    assert least == pytest.approx(1.96 * error * math.sqrt(2 * 8 / 70_000), rel=0.3)
+
     page = (out / "report.html").read_text(encoding="utf-8")
-    assert page.count("<td>not yet decidable") > 20
-    assert "<td class=" not in page
+    assert page.count(">not yet decidable") > 20
+    assert not re.search(">confirmed|>contradicted", page)
     assert set(re.findall(r'src="([^;]*)', page)) == {"data:image/png", "data:image/gif"}
     assert Plan(8).cost(out).states == 0
     assert Plan(9).cost(out).states == 2

@@ -3,12 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from string import ascii_lowercase
 
 import numpy as np
 from matplotlib import rc_context
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import FormatStrFormatter, LogLocator, NullFormatter
+from matplotlib.transforms import ScaledTranslation
 from numpy.typing import ArrayLike
 
 from spinodal.tables import write_csv
@@ -17,6 +20,9 @@ from spinodal.tables import write_csv
 #: apart.
 COLOURS = ("#c2401f", "#27649e", "#2a9d6f", "#d9a400", "#8e5aa8", "#56b4e9")
 GREY = "#666666"
+
+# In points: the width that staggered curves share.
+_STAGGER = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +36,7 @@ class Curve:
     reference: bool = False
     style: str = "o"
     colour: str | None = None
+    hollow: bool = False
 
 
 @dataclass(eq=False)
@@ -41,31 +48,32 @@ class Plot:
     curves: list[Curve] = field(default_factory=list)
     log: str = ""
     title: str = ""
+    #: The value of y that means no effect, for a faint line.
+    level: float | None = None
+    #: Whether to shift the curves a little sideways, so that their error bars stand apart.
+    staggered: bool = False
 
     def draw(self, axes: Axes) -> None:
-        """Draw the curves. The error of a bare line is a band."""
-        for curve in self.curves:
-            x, y = np.asarray(curve.x), np.asarray(curve.y)
-            if curve.reference:
-                style = "-" if curve.style == "o" else curve.style
-                axes.plot(x, y, style, c=curve.colour or "0.25", lw=1, label=curve.label, zorder=3)
-            elif curve.error is not None and not curve.style.strip("-:"):
-                [line] = axes.plot(x, y, curve.style, c=curve.colour, label=curve.label)
-                error = np.asarray(curve.error)
-                axes.fill_between(x, y - error, y + error, color=line.get_color(), alpha=0.25, lw=0)
-            else:
-                faint = curve.style == "."
-                axes.errorbar(
-                    *(x, y, curve.error),
-                    fmt=curve.style,
-                    color=curve.colour,
-                    markersize=3.5,
-                    linewidth=1.2,
-                    alpha=0.35 if faint else 1,
-                    label=curve.label,
-                )
+        """Draw the curves."""
+        drawn = [_draw_curve(axes, curve) for curve in self.curves]
+        if self.level is not None:
+            axes.axhline(self.level, c="0.75", lw=0.8, zorder=0)
         axes.set(xlabel=self.x_label, ylabel=self.y_label, title=self.title)
-        axes.set(**{f"{axis}scale": "log" for axis in self.log})
+        axes.minorticks_on()
+        axes.tick_params(which="both", direction="in", top=True, right=True)
+        for name in self.log:
+            axes.set(**{f"{name}scale": "log"})
+            axis = getattr(axes, f"{name}axis")
+            low, high = axis.get_data_interval()
+            if high < 100 * low:
+                axis.set(major_locator=LogLocator(subs=(1, 2, 3, 4, 6)))
+                axis.set(major_formatter=FormatStrFormatter("%g"), minor_formatter=NullFormatter())
+        barred = [artists for artists in drawn if artists and self.staggered]
+        for place, artists in enumerate(barred):
+            shift = _STAGGER * ((place + 0.5) / len(barred) - 0.5)
+            offset = ScaledTranslation(shift / 72, 0, axes.figure.dpi_scale_trans)
+            for artist in artists:
+                artist.set_transform(axes.transData + offset)
 
     def rows(self) -> Iterator[Sequence[object]]:
         """Yield the curve, x, y and error of each point."""
@@ -73,6 +81,31 @@ class Plot:
             errors = np.broadcast_to(np.asarray(curve.error), np.shape(curve.y))
             for point in zip(np.ravel(curve.x), np.ravel(curve.y), errors, strict=True):
                 yield curve.label, *point
+
+
+def _draw_curve(axes: Axes, curve: Curve) -> list[Artist]:
+    """Return the parts of a curve of points. The error of a bare line is a band."""
+    x, y = np.asarray(curve.x), np.asarray(curve.y)
+    if curve.reference:
+        style = "-" if curve.style == "o" else curve.style
+        axes.plot(x, y, style, c=curve.colour or "0.25", lw=1, label=curve.label, zorder=3)
+        return []
+    if curve.error is not None and not curve.style.strip("-:"):
+        [line] = axes.plot(x, y, curve.style, c=curve.colour, label=curve.label)
+        error = np.asarray(curve.error)
+        axes.fill_between(x, y - error, y + error, color=line.get_color(), alpha=0.25, lw=0)
+        return []
+    faint = curve.style == "."
+    return axes.errorbar(
+        *(x, y, curve.error),
+        fmt=curve.style,
+        color=curve.colour,
+        markerfacecolor="white" if curve.hollow else None,
+        markersize=3 if faint else 4.5,
+        linewidth=1.1,
+        alpha=0.35 if faint else 1,
+        label=curve.label,
+    ).get_children()
 
 
 @dataclass(eq=False)
@@ -115,7 +148,7 @@ def figure_of(*panels: Panel, columns: int = 2) -> Figure:
     """Draw panels in rows, under one legend."""
     columns = min(columns, len(panels))
     rows = -(-len(panels) // columns)
-    width, height = (5.6, 4.2) if len(panels) == 1 else (4.6, 3.6)
+    width, height = (5.6, 4.2) if len(panels) == 1 else (4.6, 3.6) if columns < 3 else (3.9, 3.2)
     # A user's name for an equation of state may hold dollar signs.
     with rc_context({"text.parse_math": False, "axes.titlesize": "medium"}):
         figure = Figure(figsize=(width * columns, height * rows), layout="constrained")
@@ -123,22 +156,28 @@ def figure_of(*panels: Panel, columns: int = 2) -> Figure:
         for place, panel in enumerate(panels, 1):
             axes = figure.add_subplot(rows, columns, place)
             panel.draw(axes)
+            if len(panels) > 1:
+                axes.set_title(f"({ascii_lowercase[place - 1]})", loc="left", weight="bold")
             handles, labels = axes.get_legend_handles_labels()
             entries |= dict(zip(labels, handles, strict=True))
         if entries:
             figure.legend(
                 *(entries.values(), entries.keys()),
                 loc="outside upper center",
-                ncols=2 if columns == 1 else 4,
+                ncols=2 * columns,
                 frameon=False,
-                fontsize="small",
             )
     return figure
 
 
-def save(stem: Path, panels: Sequence[Panel], columns: int = 2) -> None:
-    """Write a figure as ``stem.png``, and its numbers as ``stem.csv``."""
-    figure_of(*panels, columns=columns).savefig(f"{stem}.png", dpi=130)
+def save(stem: Path, panels: Sequence[Panel], columns: int = 2, *, pdf: bool = False) -> None:
+    """Write a figure as ``stem.png``, if wanted as ``stem.pdf``, and its numbers as CSV."""
+    figure = figure_of(*panels, columns=columns)
+    figure.savefig(f"{stem}.png", dpi=130)
+    if pdf:
+        # Journals refuse the default Type 3 fonts.
+        with rc_context({"pdf.fonttype": 42}):
+            figure.savefig(f"{stem}.pdf", metadata={"CreationDate": None})
     rows = (
         (place, panel.title, *row) for place, panel in enumerate(panels, 1) for row in panel.rows()
     )

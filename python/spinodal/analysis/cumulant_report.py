@@ -22,6 +22,7 @@ from spinodal.plots import Curve, Plot
 from spinodal.tables import write_csv
 
 RATIOS = {"K2/K1": (2, 1), "K3/K2": (3, 2), "K4/K2": (4, 2)}
+ENERGY_LABEL = "beam energy (A GeV)"
 
 
 @dataclass(frozen=True)
@@ -115,8 +116,13 @@ class Report:
                 x = case.elab if against == "elab" else case.window.high - case.window.low
                 line = replace(case, elab=0, window=self.window)
                 lines.setdefault(line, []).append((x, *found[quantity]))
-        label = "E_lab (A GeV)" if against == "elab" else "width of the rapidity window, Δy"
-        return Plot(label, quantity, [self._curve(case, sorted(p)) for case, p in lines.items()])
+        curves = [self._curve(case, sorted(points)) for case, points in lines.items()]
+        label = quantity.translate(str.maketrans("1234", "₁₂₃₄"))
+        plot = Plot("width of the rapidity window, Δy", label, curves, staggered=True)
+        plot.level = 0 if "eos" in fixed else None
+        if against == "elab":
+            plot.x_label, plot.log = ENERGY_LABEL, "x" * all(self.scan.events.values("elab"))
+        return plot
 
     def write(self, out: Path) -> None:
         """Write ``cumulants.csv`` and the figures into a folder."""
@@ -151,8 +157,9 @@ class Report:
         if case.method == "binomial":
             return Curve(label, x, y, reference=True, style=line, colour=plots.GREY)
         names = dict.fromkeys([*(self._pair or ()), *self.scan.events.names, self.difference])
-        colour = plots.COLOURS[list(names).index(case.eos) % len(plots.COLOURS)]
-        return Curve(label, x, y, error, style="os^Dv"[place % 5] + line, colour=colour)
+        number, style = list(names).index(case.eos), "os^Dv"[place % 5] + line
+        colour = plots.COLOURS[number % len(plots.COLOURS)]
+        return Curve(label, x, y, error, style=style, colour=colour, hollow=number == 1)
 
     def _volumes(self) -> list[Volume]:
         return ["raw", "fixed", "binned"] if self.scan.centrality else ["raw", "fixed"]

@@ -108,7 +108,7 @@ class PairSpectra:
         filled = second.value > 1e-3 * second.value.max()
         change = (first - second)[filled] / second[filled] * 100
         x = PAIR_CENTRES[filled]
-        relative = Plot("Δp (GeV)", f"{self.names[0]} over {self.names[1]}, less one (%)")
+        relative = Plot("Δp (GeV)", f"{self.names[0]} over {self.names[1]}, less one (%)", level=0)
         relative.curves += [
             Curve("measured", x, change.value, change.error, False, "-", COLOURS[2])
         ]

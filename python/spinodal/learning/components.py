@@ -14,8 +14,8 @@ from spinodal.learning.networks import PrincipalComponents
 from spinodal.learning.scores import most_confident
 from spinodal.plots import COLOURS, Curve, Plot
 
-_SHOWN = 3
 _DOTS = 4000
+_AXES = "x₁ (standard deviations)", "x₂ (standard deviations)"
 
 
 def describe(
@@ -32,17 +32,18 @@ def describe(
         "shifts": [(first - second)[k].estimate() for k in range(x.shape[1])],
     }
 
-    loadings = Plot("Δp (GeV)", "loading")
-    for k in range(_SHOWN):
-        label = f"x{k + 1}: {facts['explained_variance'][k]:.1%} of the variance"
-        loadings.curves.append(Curve(label, PAIR_CENTRES, pca.loadings[k].numpy(), style="-"))
+    loadings = Plot("Δp (GeV)", "loading", level=0)
+    for k, index in enumerate("₁₂₃"):
+        label = f"x{index}: {facts['explained_variance'][k]:.1%} of the variance"
+        loading = pca.loadings[k].numpy()
+        loadings.curves.append(Curve(label, PAIR_CENTRES, loading, style="-", colour=COLOURS[k]))
 
     def dots(label: str, rows: Any, style: str, colour: str) -> Curve:
         return Curve(label, x[rows, 0][:_DOTS], x[rows, 1][:_DOTS], style=style, colour=colour)
 
-    scatter, confident = (Plot("x1, in its spreads", "x2, in its spreads") for _ in range(2))
+    scatter, confident = (Plot(*_AXES) for _ in range(2))
     confident.curves.append(dots("all events", slice(None), ".", "#bbbbbb"))
-    spectra = [Plot(f"x{k + 1}, in its spreads", "density") for k in range(2)]
+    spectra = [Plot(axis, "probability density") for axis in _AXES]
     is_sure = np.isin(np.arange(len(x)), most_confident(odds)) & ((odds > 0) == test.is_first)
     edges = np.linspace(-4, 4, 25)
     middles = (edges[1:] + edges[:-1]) / 2

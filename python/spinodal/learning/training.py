@@ -121,7 +121,7 @@ class Training:
         if folder:
             model.save(folder / FILE)
             for stem, panels in figures.items():
-                plots.save(folder / stem, panels, columns=3)
+                plots.save(folder / stem, panels, columns=3, pdf=True)
             storage.write_whole(folder / "result.json", text.encode())
             for checkpoint in folder.glob("checkpoint-*.safetensors"):
                 checkpoint.unlink()

@@ -4,18 +4,25 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from typing import Any
 
 from spinodal.analysis import Uncertain
+from spinodal.analysis.fluctuations import MIN_STATES
 from spinodal.estimate import Estimate
 from spinodal.features import PAIR_EDGES
-from spinodal.study.findings import TEST_PARTICLES, Findings, Key, clumping, peak
+from spinodal.study.findings import (
+    KURTOSIS,
+    SKEWNESS,
+    TEST_PARTICLES,
+    Findings,
+    Key,
+    Z,
+    clumping,
+    peak,
+)
 
-#: With fewer initial states the errors themselves are too uncertain for any verdict.
-MIN_STATES = 100
-_Z = 1.96
 _ACCURACIES = {"momentum-cnn": (50, 52), "point-cloud": (52, 54), "pair-mlp": (52, 55)}
-_SKEWNESS, _KURTOSIS = (3, 2), (4, 2)
 
 
 @dataclass(frozen=True)
@@ -52,7 +59,7 @@ class Claim:
 def judge(findings: Findings) -> list[Claim]:
     """Set each claim beside its measurement."""
     decidable = findings.plan.events >= MIN_STATES
-    rows = [*_classifiers(findings), *_pairs(findings), *_cumulants(findings)]
+    rows = [*_classifiers(findings), *_pairs(findings), *_variance(findings), *_skewness(findings)]
     return [Claim(*row, decidable=decidable) for row in rows]
 
 
@@ -70,12 +77,13 @@ def _row(
 ) -> _Row:
     """With `size`, the range is for the absolute value."""
     estimate = found.estimate() if isinstance(found, Uncertain) else found
-    value, margin = abs(estimate.value) if size else estimate.value, _Z * estimate.error
-    quantity = f"the size of {quantity}" if size else quantity
+    if size:
+        quantity, estimate = f"the size of {quantity}", estimate._replace(value=abs(estimate.value))
+    value, margin = estimate.value, Z * estimate.error
     return text, quantity, str(estimate), (value - margin, value + margin), low, high
 
 
-def _accuracy(text: str, key: Key, score: dict[str, Any], low: float, high: float) -> _Row:
+def _accuracy(text: str, key: Key | str, score: dict[str, Any], low: float, high: float) -> _Row:
     least, most = (100 * limit for limit in score["interval"])
     measured = f"{100 * score['accuracy']:.1f} ({least:.1f} to {most:.1f})"
     return text, f"accuracy of {key} (%)", measured, (least, most), low, high
@@ -84,7 +92,7 @@ def _accuracy(text: str, key: Key, score: dict[str, Any], low: float, high: floa
 def _gain(first: dict[str, Any], second: dict[str, Any]) -> Estimate:
     """In points. The two share their test events, so this error is on the large side."""
     widths = (high - low for low, high in (first["interval"], second["interval"]))
-    return Estimate(first["accuracy"] - second["accuracy"], math.hypot(*widths) / 2 / _Z).percent()
+    return Estimate(first["accuracy"] - second["accuracy"], math.hypot(*widths) / 2 / Z).percent()
 
 
 def _classifiers(findings: Findings) -> Iterator[_Row]:
@@ -105,7 +113,7 @@ def _classifiers(findings: Findings) -> Iterator[_Row]:
     yield _row("Finer momentum bins do not help.", "gain from 40 bins (points)", gain, high=2)
     key = Key("pair-mlp", 20)
     text = "The 3% most confident events are classified with about 70%."
-    yield _accuracy(text, key, results[key]["most_confident"], 60, 80)
+    yield _accuracy(text, f"{key}, on these", results[key]["most_confident"], 60, 80)
     gain = _gain(results[Key("pair-pca", 20)], results[key])
     yield _row("Principal components as input do slightly better.", "gain (points)", gain, 0)
 
@@ -121,7 +129,7 @@ def _pairs(findings: Findings) -> Iterator[_Row]:
     yield _row(text, "that shift, in its spreads", shift, 0.02, size=True)
 
 
-def _cumulants(findings: Findings) -> Iterator[_Row]:
+def _variance(findings: Findings) -> Iterator[_Row]:
     events = findings.everything
     text = "Clumping is strongest near 3.5 A GeV."
     yield _row(text, "peak of the mean clumping", peak(partial(clumping, events, "spinodal")), 0)
@@ -131,18 +139,20 @@ def _cumulants(findings: Findings) -> Iterator[_Row]:
     change = findings.difference((2, 1), test_particles=20) / variance[20] * 100
     text = "The scaled variance is almost the same for both equations of state."
     yield _row(text, "relative difference of K2/K1 at N = 20 (%)", change, -5, 5)
-    for n in reversed(TEST_PARTICLES):
-        for method in "sampled", "expected":
-            how: dict[str, Any] = {"test_particles": n, "method": method}
-            difference = partial(findings.difference, _SKEWNESS, **how)
-            at = f"K3/K2 at N = {n}, {method}"
-            text = "The skewness is larger with the spinodal equation of state."
-            yield _row(text, f"difference of {at}", difference(), 0)
-            text = "The skewness peaks at 3 to 4 A GeV."
-            yield _row(text, f"peak of the difference of {at}", peak(difference), 0)
-    how = {"test_particles": 20, "method": "expected"}
-    alone = peak(partial(findings.ratio, _SKEWNESS, "spinodal", **how))
-    yield _row(text, "peak of the spinodal K3/K2 alone at N = 20, expected", alone, 0)
+
+
+def _skewness(findings: Findings) -> Iterator[_Row]:
+    peaks = "The skewness peaks at 3 to 4 A GeV."
+    for n, method in product(reversed(TEST_PARTICLES), ("sampled", "expected")):
+        difference = partial(findings.difference, SKEWNESS, test_particles=n, method=method)
+        quantity = f"the difference of K3/K2 at N = {n}, {method}"
+        least = findings.visible(SKEWNESS, n)
+        text = "The skewness tells the equations of state apart."
+        yield _row(text, quantity, difference(), least, size=True)
+        yield _row(peaks, f"peak of {quantity}", peak(difference), least)
+    alone = peak(partial(findings.ratio, SKEWNESS, "spinodal", test_particles=20))
+    least = findings.visible(SKEWNESS, 20)
+    yield _row(peaks, "peak of the spinodal K3/K2 alone at N = 20, sampled", alone, least)
     text = "The kurtosis shows the clumping too (an expectation there)."
-    kurtosis = findings.difference(_KURTOSIS, **how)
-    yield _row(text, "the difference of K4/K2 at N = 20, expected", kurtosis, 0.05, size=True)
+    kurtosis = findings.difference(KURTOSIS, test_particles=20, method="expected")
+    yield _row(text, "the difference of K4/K2 at N = 20, expected", kurtosis, 0, size=True)

@@ -1,14 +1,17 @@
 """The paper's figures 1 to 12 from a study's own events, and those that the paper lacks."""
 
+import math
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from spinodal import _core, eos, plots
-from spinodal.analysis.cumulant_report import RATIOS
+from spinodal.analysis.cumulant_report import ENERGY_LABEL, RATIOS, Report
 from spinodal.estimate import Estimate
 from spinodal.learning.attribution import IMAGE_REACH
 from spinodal.learning.inputs import normalised
@@ -31,17 +34,20 @@ class Drawn(NamedTuple):
 _Content = Sequence[Panel] | Path
 _Figure = tuple[str, str, _Content]
 
+_VOLUMES = {"raw": "raw", "fixed": "fixed participants"}
+_ROWS = "raw, at fixed participant number, and the paired difference of the raw values."
+
 
 def draw_all(findings: Findings, folder: Path) -> list[Drawn]:
-    """Write each figure as PNG with its numbers as CSV, and the animation."""
+    """Write each figure as PNG and PDF with its numbers as CSV, and the animation."""
     folder.mkdir(exist_ok=True)
     drawn = []
     for stem, caption, content in (*_of_the_paper(findings), *_beyond(findings)):
         if not isinstance(content, Path):
-            plots.save(folder / stem, content, columns=3 if len(content) in (3, 6) else 2)
-        elif content.with_suffix(".png").exists():
-            for suffix in ".png", ".csv":
-                shutil.copyfile(content.with_suffix(suffix), folder / f"{stem}{suffix}")
+            plots.save(folder / stem, content, 2 if len(content) % 3 else 3, pdf=True)
+        elif files := list(content.parent.glob(f"{content.name}.*")):
+            for file in files:
+                shutil.copyfile(file, folder / f"{stem}{file.suffix}")
         else:
             continue
         drawn.append(Drawn(folder / f"{stem}.png", caption))
@@ -52,31 +58,29 @@ def draw_all(findings: Findings, folder: Path) -> list[Drawn]:
 
 def _of_the_paper(findings: Findings) -> Iterator[_Figure]:
     image, pairs = (findings.folders[key] for key in (Key("image-cnn"), Key("pair-mlp", 20)))
-    baryons = {"species": "net-baryons", "volume": "raw"}
+    report = findings.report
     figures: list[tuple[str, _Content]] = [
-        ("The pressure at T = 100 MeV.", [_isotherms()]),
+        ("The pressure at T = 100 MeV, with and without the instability.", [_isotherms()]),
         ("Normalised densities at z = 0 and 3 fm/c, of the first two states.", _images(findings)),
-        ("The training of the image CNN.", image / "training"),
+        ("The accuracy of the image CNN during its training.", image / "training"),
         (
-            "The validation accuracy of the momentum CNN and of the point cloud.",
-            [_curves(findings, ["momentum-cnn", "point-cloud"], "validation")],
+            "The validation accuracy of the momentum CNN and the point cloud, at N test particles.",
+            [_curves(findings, model, "validation") for model in ("momentum-cnn", "point-cloud")],
         ),
         ("The distribution of Δp at 20 test particles, and its change.", pairs / "pairs"),
-        ("The training on Δp distributions.", [_curves(findings, ["pair-mlp"], "")]),
+        ("The training on Δp distributions.", [_curves(findings, "pair-mlp")]),
         ("The first two principal components of the test events' Δp.", pairs / "components"),
         ("The same, with the network's most confident events marked.", pairs / "confident"),
         ("The distributions of these components.", pairs / "component-spectra"),
         (
-            "The scaled variance of net baryons at 3.5 A GeV. N counts test particles.",
-            [findings.report.plot("K2/K1", "window", elab=ELAB, **baryons)],
+            "The scaled variance of net baryons at 3.5 A GeV. Here and below, points are shifted "
+            "sideways to keep them apart, and N = ∞ is from the expected baryons.",
+            [report.plot("K2/K1", "window", elab=ELAB, species="net-baryons", volume="raw")],
         ),
+        (f"Their skewness: {_ROWS}", _grid(report, "K3/K2", "window", elab=ELAB)),
         (
-            "Their skewness, raw and at fixed participant number.",
-            _both_volumes(findings, "K3/K2", "window", elab=ELAB, species="net-baryons"),
-        ),
-        (
-            "Their skewness in |y| < 0.5 against the beam energy, and its paired difference.",
-            _against_energy(findings, "K3/K2", "net-baryons"),
+            f"Their skewness in |y| < 0.5 against the beam energy: {_ROWS}",
+            _grid(report, "K3/K2", "elab", window=report.window),
         ),
     ]
     for number, (caption, content) in enumerate(figures, 1):
@@ -85,20 +89,13 @@ def _of_the_paper(findings: Findings) -> Iterator[_Figure]:
 
 def _beyond(findings: Findings) -> Iterator[_Figure]:
     yield "clumping", "The mean of each event's largest M₇(t)/M₇(0).", [_clumping(findings)]
-    yield (
-        "kurtosis",
-        "The kurtosis of net baryons in |y| < 0.5, and its paired difference.",
-        _against_energy(findings, "K4/K2", "net-baryons"),
-    )
+    report = findings.report
+    kurtosis = _grid(report, "K4/K2", "elab", window=report.window)
+    yield "kurtosis", f"The kurtosis of net baryons in |y| < 0.5: {_ROWS}", kurtosis
     yield (
         "net-protons",
-        "The cumulant ratios of net protons in |y| < 0.5.",
-        [
-            findings.report.plot(
-                ratio, "elab", window=findings.report.window, species="net-protons", volume="raw"
-            )
-            for ratio in RATIOS
-        ],
+        "The cumulant ratios of net protons in |y| < 0.5, and their paired differences.",
+        [panel for ratio in RATIOS for panel in _net_protons(report, ratio)],
     )
     yield (
         "sets",
@@ -117,7 +114,7 @@ def _beyond(findings: Findings) -> Iterator[_Figure]:
 
 def _isotherms() -> Plot:
     densities = np.linspace(0.05, 11, 220)
-    plot = Plot("baryon density (ρ/ρs)", "pressure (MeV/fm³)")
+    plot = Plot("baryon density (ρ/ρₛ)", "pressure (MeV/fm³)")
     for model, style, colour in zip(eos.partners(), ("-", "--"), COLOURS, strict=False):
         pressure = 1000 * model.isotherm(0.1, densities * _core.saturation_density).pressure
         plot.curves.append(Curve(model.name, densities, pressure, style=style, colour=colour))
@@ -135,38 +132,56 @@ def _images(findings: Findings) -> list[Map]:
     ]
 
 
-def _curves(findings: Findings, models: list[str], part: str) -> Plot:
-    keys = [Key(model, n) for model in models for n in TEST_PARTICLES]
-    drawn = [
-        learning_curves(findings.results[key], f"{key}, ", colour)
-        for key, colour in zip(keys, COLOURS, strict=False)
+def _curves(findings: Findings, model: str, part: str = "") -> Plot:
+    plot = Plot("epoch", "accuracy", title=model, level=0.5, staggered=True)
+    for n, colour in zip(TEST_PARTICLES, COLOURS[2::2], strict=True):
+        drawn = learning_curves(findings.results[Key(model, n)], f"N = {n}, ", colour)
+        plot.curves += [curve for curve in drawn.curves if curve.label.endswith(part)]
+    return plot
+
+
+def _grid(report: Report, ratio: str, against: str, **fixed: Any) -> list[Plot]:
+    """A column for each number of test particles. Too few events leave a row out."""
+    draw = partial(report.plot, ratio, against, species="net-baryons", **fixed)
+    numbers = *TEST_PARTICLES, math.inf
+    rows = [[_both_classes(draw, n, volume) for n in numbers] for volume in _VOLUMES]
+    rows.append([_difference(draw, n, report.difference) for n in numbers])
+    return [plot for row in rows if all(plot.curves for plot in row) for plot in row]
+
+
+def _net_protons(report: Report, ratio: str) -> list[Plot]:
+    draw = partial(report.plot, ratio, "elab", species="net-protons", window=report.window)
+    difference = _difference(draw, TEST_PARTICLES[-1], report.difference)
+    return [*(_both_classes(draw, n, "raw") for n in TEST_PARTICLES), difference]
+
+
+def _both_classes(draw: Callable[..., Plot], n: float, volume: str) -> Plot:
+    plot = draw(test_particles=n, volume=volume)
+    curves = [
+        replace(c, label=c.label.partition(",")[0], style="--" if c.reference else "o-")
+        for c in plot.curves
     ]
-    return Plot("epoch", "accuracy", [c for p in drawn for c in p.curves if c.label.endswith(part)])
+    return replace(plot, curves=curves, title=_title(n, _VOLUMES[volume]))
 
 
-def _both_volumes(findings: Findings, ratio: str, against: str, **fixed: Any) -> list[Plot]:
-    panels = []
-    for volume, title in ("raw", "raw"), ("fixed", "at fixed participant number"):
-        panels.append(findings.report.plot(ratio, against, volume=volume, **fixed))
-        panels[-1].title = title
-    return [panel for panel in panels if panel.curves]
+def _difference(draw: Callable[..., Plot], n: float, name: str) -> Plot:
+    draw = partial(draw, test_particles=n, volume="raw", eos=name)
+    curves = [
+        replace(curve, label=f"difference, {method}", style=style, colour=colour)
+        for method, style, colour in (("sampled", "s", COLOURS[2]), ("expected", "D-", "black"))
+        for curve in draw(method=method).curves
+    ]
+    return replace(draw(), curves=curves, title=_title(n, "difference"))
 
 
-def _against_energy(findings: Findings, ratio: str, species: str) -> list[Plot]:
-    report = findings.report
-    fixed = {"window": report.window, "species": species}
-    panels = _both_volumes(findings, ratio, "elab", **fixed)
-    for method in "sampled", "expected":
-        panels.append(
-            report.plot(ratio, "elab", eos=report.difference, volume="raw", method=method, **fixed)
-        )
-        panels[-1].title = f"difference, from the {method} baryons"
-    return panels
+def _title(n: float, what: str) -> str:
+    """The title gives the test particles, so that all panels can have one legend."""
+    return f"N = {n:g}, {what}".replace("inf", "∞")
 
 
 def _clumping(findings: Findings) -> Plot:
     events = findings.everything
-    plot, energies = Plot("E_lab (A GeV)", "mean clumping", log="y"), events.values("elab")
+    plot, energies = Plot(ENERGY_LABEL, "mean clumping", log="xy"), events.values("elab")
     for name, colour in zip(events.pair(), COLOURS, strict=False):
         values, errors = np.transpose([clumping(events, name, e).estimate() for e in energies])
         plot.curves.append(Curve(name, energies, values, errors, style="o-", colour=colour))

@@ -1,5 +1,6 @@
 """The analyses of a study's events."""
 
+import math
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from functools import reduce
@@ -12,6 +13,11 @@ from spinodal.learning import Training
 from spinodal.study.plan import ELAB, PEAK, SHOULDERS, Plan
 
 TEST_PARTICLES = (1, 20)
+SKEWNESS, KURTOSIS = (3, 2), (4, 2)
+#: Of each equation of state, at 3.5 A GeV.
+PAPER_EVENTS = 70_000
+#: Half of a 95% interval, in standard errors.
+Z = 1.96
 _IMAGE_MODELS = ("image-cnn", "image-symmetric", "max-density")
 _MOMENTUM_MODELS = (
     *("momentum-cnn", "point-cloud", "pair-mlp", "pair-pca"),
@@ -62,6 +68,18 @@ class Findings:
             with stage(f"of training {key}") as progress:
                 self.results[key] = training.run(self.folders[key], progress).result
         self.urqmd = load(out / "runs" / "urqmd") if plan.urqmd else None
+
+    def states(self, elab: float) -> int:
+        """Return the number of initial states at a beam energy."""
+        return len(self.everything.select("spinodal", elab, None))
+
+    def visible(self, orders: tuple[int, int], test_particles: int) -> float:
+        """Return the least difference of a ratio that the paper's number of events could show.
+
+        That is the 95% margin between two independent sets of such events as those at 3.5 A GeV.
+        """
+        error = self.ratio(orders, "spinodal", test_particles=test_particles).error
+        return float(f"{Z * error * math.sqrt(2 * self.states(ELAB) / PAPER_EVENTS):.2g}")
 
     def ratio(self, orders: tuple[int, int], eos: str, elab: float = ELAB, **how: Any) -> Uncertain:
         """Return a ratio of cumulants in |y| < 0.5."""

@@ -1,30 +1,32 @@
-"""A study's report: one page that needs no other file."""
+"""A study's report."""
 
-import base64
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
-from html import escape
 from importlib.metadata import version
+from itertools import product
 from pathlib import Path
 from typing import Any
 
+from spinodal import pages
 from spinodal.analysis import Events, Scan, reach
 from spinodal.analysis.cumulant_report import RATIOS
+from spinodal.analysis.fluctuations import MIN_STATES
 from spinodal.estimate import Estimate
 from spinodal.learning.scores import Score
-from spinodal.study.claims import MIN_STATES, Claim
+from spinodal.pages import paragraph, table
+from spinodal.study.claims import Claim
 from spinodal.study.figures import Drawn
-from spinodal.study.findings import TEST_PARTICLES, Findings, clumping, peak
+from spinodal.study.findings import (
+    PAPER_EVENTS,
+    SKEWNESS,
+    TEST_PARTICLES,
+    Findings,
+    clumping,
+    peak,
+)
 from spinodal.study.plan import ELAB
 from spinodal.tables import write_csv
 
-_STYLE = """
-body { font: 15px/1.45 system-ui, sans-serif; max-width: 1100px; margin: 2em auto; padding: 0 1em }
-div { overflow-x: auto } table { border-collapse: collapse; margin: 0.7em 0 }
-td, th { padding: 0.25em 1em 0.25em 0; text-align: left; border-bottom: 1px solid #ddd }
-figure { margin: 2em 0 } img { max-width: 100%; max-height: 85vh } h2 { margin-top: 2em }
-.confirmed { color: #17692d; font-weight: bold } .contradicted { color: #b3200e; font-weight: bold }
-"""
 _CLAIMS = ["claim", "quantity", "claimed", "measured", "verdict"]
 
 
@@ -32,67 +34,101 @@ def write_page(out: Path, findings: Findings, claims: list[Claim], figures: list
     """Write ``report.html``, and ``claims.csv`` beside it."""
     rows = [[c.text, c.quantity, c.range, c.measured, c.verdict] for c in claims]
     write_csv(out / "claims.csv", _CLAIMS, rows)
-    events = findings.everything
-    counts = (
-        f"{len(events.select('spinodal', e, None)):,} at {e:g}" for e in events.values("elab")
-    )
-    changed = ", ".join(f"{key} = {value}" for key, value in findings.plan.settings.items())
-    parts = [
-        f"<h1>Spinodal clumping, measured again with spinodal {version('spinodal')}</h1>",
-        _text(
-            "The claims are those of Steinheimer, Pang, Zhou, Koch, Randrup and Stöcker, "
-            "arXiv:1906.06562. Each initial state is evolved with the spinodal equation of state "
-            f"and with its Maxwell partner. There are {', '.join(counts)} A GeV. "
-            + (f"Unlike in the paper, {changed}." if changed else "They are head-on Pb+Pb.")
-        ),
-        *map(_text, events.notes),
-        "<h2>The paper's claims</h2>",
-        _text(
-            "A claim is confirmed if the 95% interval lies inside its range, and contradicted if "
-            f"it lies outside. Under {MIN_STATES} initial states nothing is decided. A difference "
-            "is spinodal less Maxwell, and a peak is the mean at 3, 3.5 and 4 A GeV less that at 2 "
-            "and 6. N counts test particles. Cumulants are those of net baryons in |y| < 0.5: "
-            "sampled, or expected from each event's surface, which has no sampling noise. "
-            "After ± stands one standard error, and in brackets the 95% interval."
-        ),
-        _table(_CLAIMS, rows),
-        "<h2>Could the cumulants be seen?</h2>",
-        _text(
-            "The events that an experiment would need to be three errors from the Maxwell value at "
-            "3.5 A GeV, from the expected differences and the sampled errors."
-        ),
-        _table(["", "spinodal", "difference", "peak", "events for 3σ"], _visibility(findings)),
-        "<h2>Classifiers</h2>",
-        _table(
-            ["model", "held-out initial states", "multiplicity alone", "controls", "set for 95%"],
-            (_classifier(str(key), result) for key, result in findings.results.items()),
-        ),
-    ]
+    sections = {
+        "Does the skewness peak?": _peak(findings),
+        "The paper's claims": _claims(rows),
+        "Could the cumulants be seen?": _visibility(findings),
+        "Classifiers": _classifiers(findings),
+    }
     if findings.urqmd:
-        columns = map(_cross_check, (findings.main, findings.urqmd))
-        rows = [[name, own, other] for (name, own), (_, other) in zip(*columns, strict=True)]
-        parts += ["<h2>From UrQMD's initial states</h2>", _table(["", "cascade", "UrQMD"], rows)]
-    parts += ["<h2>Figures</h2>", *map(_figure, figures)]
-    (out / "report.html").write_text(
-        '<!doctype html><html lang="en"><meta charset="utf-8">'
-        '<meta name="viewport" content="width=device-width"><title>spinodal: the study</title>'
-        f"<style>{_STYLE}</style>{''.join(parts)}</html>",
-        encoding="utf-8",
+        sections["From UrQMD's initial states"] = _cross_check(findings.main, findings.urqmd)
+    sections["Figures"] = map(_figure, figures)
+    parts = [pages.contents(sections), *_introduction(findings)]
+    for title, section in sections.items():
+        parts += [pages.heading(title), *section]
+    title = f"Spinodal clumping, measured again with spinodal {version('spinodal')}"
+    pages.write(out / "report.html", title, parts)
+
+
+def _introduction(findings: Findings) -> Iterator[str]:
+    changed = ", ".join(f"{key} = {value}" for key, value in findings.plan.settings.items())
+    yield paragraph(
+        "This repeats the study of Steinheimer, Pang, Zhou, Koch, Randrup and Stöcker, "
+        "arXiv:1906.06562. Each initial state is evolved with the spinodal equation of state and "
+        "with its Maxwell partner. "
+        + (f"Unlike in the paper, {changed}." if changed else "All are head-on Pb+Pb.")
     )
+    yield paragraph(
+        "A difference is spinodal less Maxwell, and a peak is the mean at 3, 3.5 and 4 A GeV less "
+        "that at 2 and 6. N counts test particles. Cumulants are those of net baryons in "
+        "|y| < 0.5: sampled, or expected from each event's surface, which has no sampling noise. "
+        "After ± stands one standard error, and in brackets the 95% interval."
+    )
+    yield from map(paragraph, findings.everything.notes)
 
 
-def _visibility(findings: Findings) -> Iterator[list[object]]:
-    states = len(findings.main.select("spinodal", ELAB, None))
+def _peak(findings: Findings) -> Iterator[str]:
+    events, n = findings.everything, TEST_PARTICLES[-1]
+    ratio, difference = (
+        partial(method, SKEWNESS, test_particles=n)
+        for method in (findings.ratio, findings.difference)
+    )
+    columns = {
+        "spinodal clumping": partial(clumping, events, "spinodal"),
+        **{f"{name} K3/K2": partial(ratio, name) for name in events.pair()},
+        "difference, sampled": difference,
+        "difference, expected": partial(difference, method="expected"),
+    }
+    *_, sampled, expected = peaks = [peak(column).estimate() for column in columns.values()]
+    yield paragraph(
+        f"At N = {n}, the difference of K3/K2 has a peak of {sampled} from the sampled baryons, "
+        f"and of {expected} from the expected ones. To show in the paper's {PAPER_EVENTS:,} events "
+        f"of each kind, it would have to exceed {findings.visible(SKEWNESS, n):g}."
+    )
+    rows = [
+        [f"{elab:g}", f"{findings.states(elab):,}", *(c(elab).estimate() for c in columns.values())]
+        for elab in events.values("elab")
+    ]
+    yield table(["A GeV", "initial states", *columns], [*rows, ["peak", "", *peaks]])
+
+
+def _claims(rows: list[list[str]]) -> Iterator[str]:
+    yield paragraph(
+        "A claim is confirmed if the 95% interval lies inside its range, and contradicted if it "
+        "lies outside. The paper's text gives no size for the skewness's effects, so their ranges "
+        "start where its number of events could show them. Under "
+        f"{MIN_STATES} initial states nothing is decided."
+    )
+    yield table(_CLAIMS, rows)
+
+
+def _visibility(findings: Findings) -> Iterator[str]:
+    yield paragraph(
+        "The events that an experiment would need to be three errors from the Maxwell value at "
+        "3.5 A GeV, from the expected differences and the sampled errors."
+    )
+    states, rows = findings.states(ELAB), []
     for name, orders in RATIOS.items():
         for n in TEST_PARTICLES:
-            sampled = findings.ratio(orders, "spinodal", test_particles=n)
-            difference = partial(findings.difference, orders, test_particles=n, method="expected")
-            expected = difference()
-            yield [
-                f"{name}, N = {n}",
-                *(found.estimate() for found in (sampled, expected, peak(difference))),
-                reach(sampled, sampled - expected, states),
-            ]
+            own = findings.ratio(orders, "spinodal", test_particles=n)
+            sampled = partial(findings.difference, orders, test_particles=n)
+            expected = partial(sampled, method="expected")
+            found = own, sampled(), expected(), peak(sampled), peak(expected)
+            needed = reach(own, own - expected(), states) if states >= MIN_STATES else "unknown"
+            rows.append([f"{name}, N = {n}", *(value.estimate() for value in found), needed])
+    titles = map(", ".join, product(("difference", "peak"), ("sampled", "expected")))
+    yield table(["", "spinodal", *titles, "events for 3σ"], rows)
+
+
+def _classifiers(findings: Findings) -> Iterator[str]:
+    yield paragraph(
+        "Accuracies at 3.5 A GeV. The two controls have no signal: shuffled labels, and one class "
+        "against itself. The last column counts the events whose summed log-odds would reach 95%."
+    )
+    yield table(
+        ["model", "held-out initial states", "multiplicity alone", "controls", "set for 95%"],
+        (_classifier(str(key), result) for key, result in findings.results.items()),
+    )
 
 
 def _classifier(title: str, result: dict[str, Any]) -> list[object]:
@@ -107,7 +143,13 @@ def _classifier(title: str, result: dict[str, Any]) -> list[object]:
     ]
 
 
-def _cross_check(events: Events) -> Iterator[tuple[str, Estimate]]:
+def _cross_check(cascade: Events, urqmd: Events) -> Iterator[str]:
+    own, other = (dict(_compared(events)) for events in (cascade, urqmd))
+    yield paragraph(f"{len(urqmd.runs[0]):,} initial states from UrQMD at 3.5 A GeV.")
+    yield table(["", "cascade", "UrQMD"], ([name, own[name], other[name]] for name in own))
+
+
+def _compared(events: Events) -> Iterator[tuple[str, Estimate]]:
     scan = Scan(events, [0.5], "net-baryons")
     for name in events.pair():
         yield f"clumping, {name}", clumping(events, name, ELAB).estimate()
@@ -120,23 +162,6 @@ def _cross_check(events: Events) -> Iterator[tuple[str, Estimate]]:
         yield f"difference of {title}", (own - second.ratio(*orders)).estimate()
 
 
-def _text(text: str) -> str:
-    return f"<p>{escape(text)}</p>"
-
-
-def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    def cell(value: object) -> str:
-        style = f' class="{value}"' if value in ("confirmed", "contradicted") else ""
-        return f"<td{style}>{escape(str(value))}"
-
-    titles = "".join(f"<th>{escape(title)}" for title in header)
-    body = "".join(f"<tr>{''.join(map(cell, row))}" for row in rows)
-    return f"<div><table><tr>{titles}{body}</table></div>"
-
-
 def _figure(drawn: Drawn) -> str:
-    data = base64.b64encode(drawn.file.read_bytes()).decode()
-    source, caption = f"data:image/{drawn.file.suffix[1:]};base64,{data}", escape(drawn.caption)
-    return (
-        f'<figure><img alt="{caption}" src="{source}"><figcaption>{caption}</figcaption></figure>'
-    )
+    shown = pages.image(drawn.file.read_bytes(), drawn.file.suffix[1:], drawn.caption)
+    return pages.figure(shown, drawn.caption)

@@ -101,15 +101,20 @@ class Plan:
     def cost(self, out: Path) -> Cost:
         """Time one event on this machine, and scale that to the events that `out` lacks."""
         settings = json.dumps(generate.plan(self.settings).recipe.settings)
-        start = time.process_time()
+        # The first event also pays for fresh memory.
         simulate(settings, ELAB, 0)
+        start = time.process_time()
+        simulate(settings, ELAB, 1)
         seconds = time.process_time() - start
-        states, total, megabytes = 0, _TRAINING_SECONDS * self.events, 0.0
+        states, total, megabytes = 0, 0.0, 0.0
+        is_trained = (out / "report.html").exists()
         for name, own in self.runs.items():
             missing = max(own["events"] - len(Contents(out / "runs" / name).stored), 0)
             states += missing
+            is_trained &= not (missing and name in self.main)
             factor = (own.get("elab", ELAB) / ELAB) ** _COST_POWER
             factor += _SAMPLE_COST * (own.get("samples", 1) - 1)
             total += missing * seconds * factor * (_URQMD_COST if "initial" in own else 1)
             megabytes += missing * _MEGABYTES["keep" not in own]
+        total += 0 if is_trained else _TRAINING_SECONDS * self.events
         return Cost(states, total, megabytes / 1000)
