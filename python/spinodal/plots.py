@@ -124,14 +124,16 @@ class Map:
         """Draw the values with their colour scale."""
         values = np.asarray(self.values).T
         extent = (-self.reach, self.reach, -self.reach, self.reach)
-        top = float(np.abs(values).max()) or 1
+        # A few pixels of a signed map would otherwise leave all others white.
+        top = float(np.percentile(np.abs(values), 99.5 if self.signed else 100)) or 1
         colours, bottom, line = ("RdBu_r", -top, "black") if self.signed else ("inferno", 0, "cyan")
         image = axes.imshow(values, colours, vmin=bottom, vmax=top, origin="lower", extent=extent)
         if self.outline is not None and np.any(self.outline):
             inside = np.asarray(self.outline, float).T
             axes.contour(inside, [0.5], colors=line, linewidths=0.7, origin="lower", extent=extent)
         axes.set(xlabel="x (fm)", ylabel="y (fm)", title=self.title)
-        axes.figure.colorbar(image, ax=axes, shrink=0.85)
+        axes.locator_params(nbins=4)
+        axes.figure.colorbar(image, ax=axes, shrink=0.85, extend="both" if self.signed else None)
 
     def rows(self) -> Iterator[Sequence[object]]:
         """Yield a curve for each y."""

@@ -90,7 +90,7 @@ def _near_clumps(
     found = {"attribution": looks, "detail": detail, "excess": looks - detail}
     found["area"] = share(np.ones_like(images))
     facts = {f"{key}_near_clumps": value.estimate() for key, value in found.items()}
-    rows = {"density (fm⁻³) and clumps": images, f"log-odds for {name}": parts}
+    rows = {"density (fm⁻³)": images, f"log-odds for {name}": parts}
     return facts, [
         Map(title, values[k], IMAGE_REACH, clumps[k], signed=values is parts)
         for title, values in rows.items()
@@ -104,7 +104,7 @@ def _beside_partners(
     _, own, partner = np.intersect1d(missed.states, others.states, return_indices=True)
     if len(own) < _SHOWN:
         return []
-    rows = {f"{names[0]}, missed": missed[own], f"its partner, {names[1]}": others[partner]}
+    rows = {f"{names[0]}, missed": missed[own], f"partner, {names[1]}": others[partner]}
     return [
         Map(f"{title} (fm⁻³)", image, IMAGE_REACH)
         for title, examples in rows.items()

@@ -36,9 +36,10 @@ class SetAccuracy:
         low, middle, high = (
             stats.norm.cdf(np.sqrt(sizes) * (value + k * error) / 2) for k in (-1, 0, 1)
         )
+        band = np.minimum((high - low) / 2, 1 - middle)
         curves = [
             Curve("measured", self.sizes, self.accuracies, self.errors, colour=COLOURS[0]),
-            Curve("Gaussian sums", sizes, middle, (high - low) / 2, style="-", colour=COLOURS[1]),
+            Curve("Gaussian sums", sizes, middle, band, style="-", colour=COLOURS[1]),
         ]
         return Plot("events in a set", "accuracy", curves, log="x")
 

@@ -103,7 +103,11 @@ def _beyond(findings: Findings) -> Iterator[_Figure]:
         [_sets(findings.results[Key("particle-set", n)], n) for n in TEST_PARTICLES],
     )
     best = findings.folders[Key("image-symmetric")]
-    yield "attribution", "What the best image network looks at.", best / "attribution"
+    yield (
+        "attribution",
+        "What the best image network looks at, with the clumps outlined.",
+        best / "attribution",
+    )
     yield "missed", "Spinodal events that it misses, above their partners.", best / "missed"
     yield (
         "loadings",
