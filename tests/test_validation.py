@@ -47,6 +47,12 @@ def test_counts_that_are_a_percent_off_fail():
     assert [failure.label for failure in result.failures] == ["wrong: p-value"]
 
 
+def test_an_error_from_few_states_counts_for_less():
+    # The 95.45% quantiles of Student's t are 13.97 for one degree of freedom and 2.28 for ten.
+    assert [Estimate(-13.9, 1).is_clear(2), Estimate(-14.1, 1).is_clear(2)] == [False, True]
+    assert [Estimate(2.25, 1).is_clear(11), Estimate(2.3, 1).is_clear(11)] == [False, True]
+
+
 def test_resampling_gives_the_standard_error():
     values = np.random.default_rng(1).normal(5, 2, 400)
     assert estimate(values) == pytest.approx((values.mean(), 0.1), rel=0.15)

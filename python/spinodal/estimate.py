@@ -24,6 +24,12 @@ class Estimate(NamedTuple):
             ratio - 1, float(np.hypot(self.error, ratio * other.error) / abs(other.value))
         )
 
+    def is_clear(self, states: int) -> bool:
+        """Whether it is two errors from zero, or more if the error comes from few `states`."""
+        from scipy import stats
+
+        return bool(abs(self.value) > stats.t.ppf(stats.norm.cdf(2), states - 1) * self.error)
+
     def percent(self) -> "Estimate":
         """Return a hundred times this."""
         return Estimate(100 * self.value, 100 * self.error)

@@ -1,5 +1,6 @@
 """The command that repeats the paper."""
 
+import math
 import shutil
 from collections import Counter
 from pathlib import Path
@@ -37,9 +38,10 @@ def study(
     plan = Plan(events, urqmd, assigned(assignments))
     cores = use_cores(workers)
     cost = plan.cost(out)
+    minutes = math.ceil(cost.core_seconds / 60 / cores)
     print(
-        f"{cost.states:,} initial states are left. With the trainings they take about "
-        f"{cost.core_seconds / 3600:.2g} core-hours, or {1 + cost.core_seconds / 60 / cores:,.0f} "
+        f"{cost.states:,} initial states are left. With the analyses they take about "
+        f"{cost.core_seconds / 3600:.2g} core-hours, or {minutes:,} "
         f"min on {cores} of this machine's cores, and {cost.gigabytes:.2g} GB.",
         flush=True,
     )

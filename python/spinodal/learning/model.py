@@ -1,5 +1,6 @@
 """A trained classifier: its file, and its verdict on other events."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from os import PathLike
@@ -51,7 +52,7 @@ class Verdict:
     share_first: float
     #: The mean log-odds, measured from halfway between the model's two classes.
     log_odds: Estimate
-    #: The model's class that this favours by over two errors, if any.
+    #: The model's class that this clearly favours, if any.
     favours: str | None
 
 
@@ -110,13 +111,10 @@ class Model:
         for label in np.unique(labels):
             own = labels == label
             mean, error = events.blocks.mean(examples.states[own], odds[own]).estimate()
-            mean, error = mean - self.midpoint.value, float(np.hypot(error, self.midpoint.error))
-            verdicts[names[label]] = Verdict(
-                len(np.unique(examples.states[own])),
-                float(np.mean(odds[own] > 0)),
-                Estimate(mean, error),
-                task.classes[mean < 0] if abs(mean) > 2 * error else None,
-            )
+            found = Estimate(mean - self.midpoint.value, math.hypot(error, self.midpoint.error))
+            states = len(np.unique(examples.states[own]))
+            favours = task.classes[found.value < 0] if found.is_clear(states) else None
+            verdicts[names[label]] = Verdict(states, float(np.mean(odds[own] > 0)), found, favours)
         if not set(task.classes) <= set(verdicts):
             return Application(verdicts, None, notes)
         known = examples[labels < 2]

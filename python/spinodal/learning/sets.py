@@ -26,7 +26,7 @@ class SetAccuracy:
     #: The distance between the classes' mean log-odds, in units of their spread.
     separation: Estimate
     #: From Φ(√events × separation / 2), with the threshold at its best. None if the classes' means
-    #: are within two errors of each other.
+    #: are not clearly apart.
     events_for_95_percent: int | None
 
     def plot(self) -> Plot:
@@ -69,7 +69,7 @@ def set_accuracy(odds: Floats, is_first: Mask, states: States) -> SetAccuracy:
     *accuracies, separation = measure(margins, _SHUFFLES).tolist()
     picks = random.integers(len(labels), size=(_RESAMPLINGS, len(labels)))
     *errors, error = np.nanstd([measure(margins[:, p], 20) for p in picks], axis=0).tolist()
-    needed = None
-    if separation > 2 * error:
+    found, needed = Estimate(separation, error), None
+    if separation > 0 and found.is_clear(len(labels)):
         needed = math.ceil((2 * stats.norm.ppf(0.95) / separation) ** 2)
-    return SetAccuracy(sizes, accuracies, errors, Estimate(separation, error), needed)
+    return SetAccuracy(sizes, accuracies, errors, found, needed)

@@ -31,6 +31,8 @@ _COST_POWER = 0.9
 _MEGABYTES = {True: 0.5, False: 0.08}
 _TRAINING_SECONDS = 0.22
 _URQMD_COST = 2
+#: The core-seconds of even the smallest study, for its trainings and figures.
+_LEAST_SECONDS = 80
 
 
 @dataclass(frozen=True)
@@ -106,7 +108,7 @@ class Plan:
         start = time.process_time()
         simulate(settings, ELAB, 1)
         seconds = time.process_time() - start
-        states, total, megabytes = 0, 0.0, 0.0
+        states, total, megabytes = 0, float(_LEAST_SECONDS), 0.0
         is_trained = (out / "report.html").exists()
         for name, own in self.runs.items():
             missing = max(own["events"] - len(Contents(out / "runs" / name).stored), 0)
