@@ -19,7 +19,9 @@ ENDLESS = 1_000_000
 
 # Checkpoints and new files come so often here that a kill is likely to hit one.
 _HASTY = """
-import spinodal.cli, spinodal.runs.store as store
+import signal, spinodal.cli, spinodal.runs.store as store
+# Tests that a shell runs in the background inherit an ignored SIGINT.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 store._FIRST_SECONDS = store._LONGEST_SECONDS = 0.1
 store._FILE_STATES = 25
 spinodal.cli.main()
