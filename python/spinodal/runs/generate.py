@@ -142,8 +142,9 @@ def generate(
 
 def _early_freeze_outs(settings: Mapping[str, Any]) -> Iterator[str]:
     for table in settings["eos_tables"]:
-        found = freeze_out_finding(from_table(table), settings["freeze_out_energy_density"])
-        if found and not found.passed:
+        model = from_table(table)
+        found = freeze_out_finding(model, settings["freeze_out_energy_density"])
+        if model.name in settings["eos"] and found and not found.passed:
             yield f"Matter may freeze out before it can clump with {table}: {found.text}."
 
 
