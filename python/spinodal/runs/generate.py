@@ -142,9 +142,10 @@ def generate(
 
 def _early_freeze_outs(settings: Mapping[str, Any]) -> Iterator[str]:
     for table in settings["eos_tables"]:
-        model = from_table(table)
+        if (model := from_table(table)).name not in settings["eos"]:
+            continue
         found = freeze_out_finding(model, settings["freeze_out_energy_density"])
-        if model.name in settings["eos"] and found and not found.passed:
+        if found and not found.passed:
             yield f"Matter may freeze out before it can clump with {table}: {found.text}."
 
 

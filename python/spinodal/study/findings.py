@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from spinodal.analysis import Events, PairSpectra, Report, Scan, Uncertain, load
+from spinodal.analysis.cumulant_report import RATIOS
 from spinodal.learning import Training
 from spinodal.study.plan import ELAB, PEAK, SHOULDERS, Plan
 
 TEST_PARTICLES = (1, 20)
-SKEWNESS, KURTOSIS = (3, 2), (4, 2)
+SKEWNESS, KURTOSIS = RATIOS["K3/K2"], RATIOS["K4/K2"]
 #: Of each equation of state, at 3.5 A GeV.
 PAPER_EVENTS = 70_000
 #: Half of a 95% interval, in standard errors.

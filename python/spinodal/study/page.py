@@ -79,15 +79,17 @@ def _peak(findings: Findings) -> Iterator[str]:
         "difference, sampled": difference,
         "difference, expected": partial(difference, method="expected"),
     }
-    *_, sampled, expected = peaks = [peak(column).estimate() for column in columns.values()]
+    energies = events.values("elab")
+    values = [{elab: column(elab) for elab in energies} for column in columns.values()]
+    *_, sampled, expected = peaks = [peak(own.__getitem__).estimate() for own in values]
     yield paragraph(
         f"At N = {n}, the difference of K3/K2 has a peak of {sampled} from the sampled baryons, "
         f"and of {expected} from the expected ones. To show in the paper's {PAPER_EVENTS:,} events "
         f"of each kind, it would have to exceed {findings.visible(SKEWNESS, n):g}."
     )
     rows = [
-        [f"{elab:g}", f"{findings.states(elab):,}", *(c(elab).estimate() for c in columns.values())]
-        for elab in events.values("elab")
+        [f"{elab:g}", f"{findings.states(elab):,}", *(own[elab].estimate() for own in values)]
+        for elab in energies
     ]
     yield table(["A GeV", "initial states", *columns], [*rows, ["peak", "", *peaks]])
 

@@ -108,15 +108,16 @@ class Plan:
         start = time.process_time()
         simulate(settings, ELAB, 1)
         seconds = time.process_time() - start
-        states, total, megabytes = 0, float(_LEAST_SECONDS), 0.0
-        is_trained = (out / "report.html").exists()
+        missing = {
+            name: max(own["events"] - len(Contents(out / "runs" / name).stored), 0)
+            for name, own in self.runs.items()
+        }
+        is_trained = (out / "report.html").exists() and not any(missing[n] for n in self.main)
+        total = _LEAST_SECONDS + (0 if is_trained else _TRAINING_SECONDS * self.events)
+        megabytes = 0.0
         for name, own in self.runs.items():
-            missing = max(own["events"] - len(Contents(out / "runs" / name).stored), 0)
-            states += missing
-            is_trained &= not (missing and name in self.main)
             factor = (own.get("elab", ELAB) / ELAB) ** _COST_POWER
             factor += _SAMPLE_COST * (own.get("samples", 1) - 1)
-            total += missing * seconds * factor * (_URQMD_COST if "initial" in own else 1)
-            megabytes += missing * _MEGABYTES["keep" not in own]
-        total += 0 if is_trained else _TRAINING_SECONDS * self.events
-        return Cost(states, total, megabytes / 1000)
+            total += missing[name] * seconds * factor * (_URQMD_COST if "initial" in own else 1)
+            megabytes += missing[name] * _MEGABYTES["keep" not in own]
+        return Cost(sum(missing.values()), total, megabytes / 1000)
