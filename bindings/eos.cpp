@@ -52,6 +52,7 @@ void bind_eos(py::module_& module) {
 
   module.attr("crossover_width") = default_crossover_width;
   module.attr("highest_density") = highest_density;
+  module.def("table_name", &table_name);
   module.def("fermi_free_energies",
              [](double mass, double states, double temperature, const Array<double>& densities) {
                return to_array(fermi_free_energies(mass, states, temperature, to_span(densities)));

@@ -115,6 +115,16 @@ def test_a_run_remarks_on_a_freeze_out_before_the_instability(example, folder, f
     assert ["below 0.376" in remark for remark in job.remarks] == [True] * remarks
 
 
+def test_generate_warns_of_that_freeze_out(example, folder, tmp_path):
+    settings = SMALL | {"eos": str(folder / "vdf.txt"), "freeze_out_energy_density": None}
+    with pytest.warns(UserWarning, match="freeze out before it can clump"):
+        spinodal.generate(tmp_path, settings, workers=1)
+
+
+def test_a_table_that_is_not_evolved_may_be_missing(tmp_path):
+    assert plan({"eos": "spinodal", "eos_tables": str(tmp_path / "gone.txt")}).remarks == []
+
+
 def test_a_missing_table_is_refused_in_a_dry_run(tmp_path):
     options = [f"--out={tmp_path / 'out'}", f"--eos={tmp_path / 'gone.txt'}", "--dry-run"]
     with pytest.raises(ValueError, match=r"gone\.txt: No such file"):

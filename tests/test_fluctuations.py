@@ -270,7 +270,9 @@ def test_names_stay_text(tmp_path):
 
 def test_a_files_empty_and_repeated_events_all_count(tmp_path):
     (tmp_path / "list").write_text(lists.oscar([[[]]] * 4 + [[nuclei(1)]] * 2, extended=True))
-    spinodal.generate(tmp_path / "run", {"initial": tmp_path / "list", "spacing": 0.4}, workers=1)
+    settings = {"initial": tmp_path / "list", "spacing": 0.4}
+    with pytest.warns(UserWarning, match="gives about 3.5 A GeV"):
+        spinodal.generate(tmp_path / "run", settings, workers=1)
     found = Scan(tmp_path / "run", [2.9]).cumulants("maxwell", window=2.9, test_particles=1)
     assert (found.samples, found.groups) == (6, 5)
     assert found.value[0] == pytest.approx(2 * 18 / 6)

@@ -1,6 +1,7 @@
 """Generating a run."""
 
 import json
+import warnings
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
@@ -134,17 +135,20 @@ def generate(
     scheduler to use instead. `shard`, as ``"I/N"``, takes every Nth event, and `only` takes the
     events of these numbers. None of them changes an event. `progress` is told how many initial
     states are done, out of how many. `complete_events` takes what is whole of a cut file of initial
-    states.
+    states. What ``spinodal run`` would remark on is given as warnings.
     """
-    plan(settings or {}, workers, shard, scheduler, only, complete_events).run(Path(out), progress)
+    job = plan(settings or {}, workers, shard, scheduler, only, complete_events)
+    for remark in job.remarks:
+        warnings.warn(remark, stacklevel=2)
+    job.run(Path(out), progress)
     return open_run(out)
 
 
 def _early_freeze_outs(settings: Mapping[str, Any]) -> Iterator[str]:
     for table in settings["eos_tables"]:
-        if (model := from_table(table)).name not in settings["eos"]:
+        if _core.table_name(table) not in settings["eos"]:
             continue
-        found = freeze_out_finding(model, settings["freeze_out_energy_density"])
+        found = freeze_out_finding(from_table(table), settings["freeze_out_energy_density"])
         if found and not found.passed:
             yield f"Matter may freeze out before it can clump with {table}: {found.text}."
 
