@@ -116,7 +116,8 @@ class Report:
                 x = case.elab if against == "elab" else case.window.high - case.window.low
                 line = replace(case, elab=0, window=self.window)
                 lines.setdefault(line, []).append((x, *found[quantity]))
-        curves = [self._curve(case, sorted(points)) for case, points in lines.items()]
+        with_n = "test_particles" not in fixed
+        curves = [self._curve(case, sorted(points), with_n) for case, points in lines.items()]
         label = quantity.translate(str.maketrans("1234", "₁₂₃₄"))
         plot = Plot("width of the rapidity window, Δy", label, curves, staggered=True)
         plot.level = 0 if "eos" in fixed else None
@@ -148,12 +149,12 @@ class Report:
         if panels:
             plots.save(stem, panels, columns=3)
 
-    def _curve(self, case: Case, points: list[tuple[float, float, float]]) -> Curve:
+    def _curve(self, case: Case, points: list[tuple[float, float, float]], with_n: bool) -> Curve:
         x, y, error = np.transpose(points)
         numbers = [*self.scan.events.values("test_p"), math.inf]
         place = numbers.index(case.test_particles)
         line = "-" if math.isinf(case.test_particles) else (":", "--", "-.")[place % 3]
-        label = f"{_label(case)}, N = {case.test_particles:g}".replace("inf", "∞")
+        label = _label(case) + with_n * f", N = {case.test_particles:g}".replace("inf", "∞")
         if case.method == "binomial":
             return Curve(label, x, y, reference=True, style=line, colour=plots.GREY)
         names = dict.fromkeys([*(self._pair or ()), *self.scan.events.names, self.difference])

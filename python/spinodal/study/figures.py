@@ -161,10 +161,7 @@ def _net_protons(report: Report, ratio: str) -> list[Plot]:
 
 def _both_classes(draw: Callable[..., Plot], n: float, volume: str) -> Plot:
     plot = draw(test_particles=n, volume=volume)
-    curves = [
-        replace(c, label=c.label.partition(",")[0], style="--" if c.reference else "o-")
-        for c in plot.curves
-    ]
+    curves = [replace(c, style="--" if c.reference else "o-") for c in plot.curves]
     return replace(plot, curves=curves, title=_title(n, _VOLUMES[volume]))
 
 
