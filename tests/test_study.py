@@ -3,6 +3,7 @@
 import csv
 import math
 import re
+from contextlib import nullcontext
 
 import matplotlib.image
 import numpy as np
@@ -11,7 +12,7 @@ from scipy import stats
 from test_cli import call
 
 import spinodal
-from spinodal.study import Claim, Plan
+from spinodal.study import Claim, Plan, findings, plan
 
 
 def test_a_study_of_eight_states_gives_every_figure_and_decides_nothing(tmp_path):
@@ -52,6 +53,19 @@ def test_a_study_of_eight_states_gives_every_figure_and_decides_nothing(tmp_path
     assert set(re.findall(r'src="([^;]*)', page)) == {"data:image/png", "data:image/gif"}
     assert Plan(8).cost(out).states == 0
     assert Plan(9).cost(out).states == 2
+
+
+def test_finer_bins_are_compared_on_the_events_that_kept_their_lists(tmp_path, monkeypatch):
+    coarse, fine = findings.Key("momentum-cnn", 20), findings.Key("momentum-cnn", 20, 40)
+    monkeypatch.setattr(findings, "KEYS", [coarse, fine])
+    monkeypatch.setattr(plan, "_LISTED", 10)
+    monkeypatch.setattr(plan, "_SHARES", {})
+    large = Plan(20, settings={"projectile": "Ca", "target": "Ca", "spacing": 0.4})
+    for name, job in large.jobs(workers=1):
+        job.run(tmp_path / "runs" / name, lambda done, total: None)
+    found = findings.Findings(tmp_path, large, lambda title: nullcontext(lambda done, total: None))
+    results = found.results[coarse], found.results[fine], found.coarse
+    assert [result["training_states"] for result in results] == [14, 7, 7]
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+#: Half of a 95% interval, in standard errors.
+Z = 1.959964
+
 
 class Estimate(NamedTuple):
     """A value with its standard error."""

@@ -10,12 +10,11 @@ from numpy.typing import NDArray
 from scipy import stats
 
 from spinodal.arrays import Floats, Mask
-from spinodal.estimate import Estimate
+from spinodal.estimate import Estimate, Z
 
 States = NDArray[np.int64]
 Interval = tuple[float, float]
 
-_Z = 1.959964
 # The paper looks at the 2,000 most confident of 70,000 events.
 _CONFIDENT_SHARE = 2000 / 70_000
 
@@ -94,9 +93,9 @@ def _wilson(share: float, influence: Floats, weights: Floats, states: States) ->
     variance, state_count = _variance(influence, states)
     count = share * (1 - share) / variance if variance > 1e-20 else state_count
     count = min(count, 1 / float(weights @ weights))
-    centre = (share + _Z**2 / 2 / count) / (1 + _Z**2 / count)
-    half = _Z * math.sqrt(abs(share * (1 - share)) / count + (_Z / 2 / count) ** 2)
-    half /= 1 + _Z**2 / count
+    centre = (share + Z**2 / 2 / count) / (1 + Z**2 / count)
+    half = Z * math.sqrt(abs(share * (1 - share)) / count + (Z / 2 / count) ** 2)
+    half /= 1 + Z**2 / count
     return max(min(centre - half, share), 0), min(max(centre + half, share), 1)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from spinodal.analysis import Uncertain
 from spinodal.analysis.fluctuations import MIN_STATES
-from spinodal.estimate import Estimate
+from spinodal.estimate import Estimate, Z
 from spinodal.features import PAIR_EDGES
 from spinodal.study.findings import (
     KURTOSIS,
@@ -17,7 +17,6 @@ from spinodal.study.findings import (
     TEST_PARTICLES,
     Findings,
     Key,
-    Z,
     clumping,
     peak,
 )
@@ -109,7 +108,7 @@ def _classifiers(findings: Findings) -> Iterator[_Row]:
             yield _accuracy(text, key, results[key], accuracy - 3, accuracy + 3)
     key = Key("rapidity-mlp", 20)
     yield _accuracy("Rapidity distributions do not discriminate.", key, results[key], 47, 53)
-    gain = _gain(results[Key("momentum-cnn", 20, 40)], results[Key("momentum-cnn", 20)])
+    gain = _gain(results[Key("momentum-cnn", 20, 40)], findings.coarse)
     yield _row("Finer momentum bins do not help.", "gain from 40 bins (points)", gain, high=2)
     key = Key("pair-mlp", 20)
     text = "The 3% most confident events are classified with about 70%."

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from spinodal.analysis import Events, PairSpectra, Report, Scan, Uncertain, load
 from spinodal.analysis.cumulant_report import RATIOS
+from spinodal.estimate import Z
 from spinodal.learning import Training
 from spinodal.study.plan import ELAB, PEAK, SHOULDERS, Plan
 
@@ -17,8 +18,6 @@ TEST_PARTICLES = (1, 20)
 SKEWNESS, KURTOSIS = RATIOS["K3/K2"], RATIOS["K4/K2"]
 #: Of each equation of state, at 3.5 A GeV.
 PAPER_EVENTS = 70_000
-#: Half of a 95% interval, in standard errors.
-Z = 1.96
 _IMAGE_MODELS = ("image-cnn", "image-symmetric", "max-density")
 _MOMENTUM_MODELS = (
     *("momentum-cnn", "point-cloud", "pair-mlp", "pair-pca"),
@@ -55,19 +54,27 @@ class Findings:
         stage: Callable[[str], AbstractContextManager[Callable[[int, int], None]]],
     ) -> None:
         self.plan = plan
-        self.main = load([out / "runs" / name for name in plan.main])
+        main_runs = [load(out / "runs" / name) for name in plan.main]
+        self.main = load(main_runs)
         self.everything = load([self.main, *(out / "runs" / name for name in plan.scan)])
         self.report = Report(Scan(self.everything))
         self.report.write(out / "cumulants")
         self.pairs = PairSpectra(self.main, test_particles=TEST_PARTICLES[-1])
+
+        def train(events: Events, key: Key) -> tuple[Path, dict[str, Any]]:
+            training = Training(events, **key._asdict())
+            folder = out / "models" / training.name
+            with stage(f"of training {key}") as progress:
+                return folder, training.run(folder, progress).result
+
         #: The folder and the result of each training.
         self.folders: dict[Key, Path] = {}
         self.results: dict[Key, dict[str, Any]] = {}
         for key in KEYS:
-            training = Training(self.main, **key._asdict())
-            self.folders[key] = out / "models" / training.name
-            with stage(f"of training {key}") as progress:
-                self.results[key] = training.run(self.folders[key], progress).result
+            self.folders[key], self.results[key] = train(self.main, key)
+        #: The result to compare finer bins with. They need particle lists, which only the first
+        #: run keeps, so this has the same events.
+        _, self.coarse = train(main_runs[0], Key("momentum-cnn", TEST_PARTICLES[-1]))
         self.urqmd = load(out / "runs" / "urqmd") if plan.urqmd else None
 
     def states(self, elab: float) -> int:

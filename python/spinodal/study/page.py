@@ -11,6 +11,7 @@ from spinodal import pages
 from spinodal.analysis import Events, Scan, reach
 from spinodal.analysis.cumulant_report import RATIOS
 from spinodal.analysis.fluctuations import MIN_STATES
+from spinodal.analysis.uncertain import UndeterminedError
 from spinodal.estimate import Estimate
 from spinodal.learning.scores import Score
 from spinodal.pages import paragraph, table
@@ -28,6 +29,11 @@ from spinodal.study.plan import ELAB
 from spinodal.tables import write_csv
 
 _CLAIMS = ["claim", "quantity", "claimed", "measured", "verdict"]
+_OTHER_COUNTS: dict[str, dict[str, Any]] = {
+    "N = 1": {"test_particles": 1},
+    "N = 20, at fixed participant number": {"test_particles": 20, "volume": "fixed"},
+    "N = 20, net protons": {"test_particles": 20, "species": "net-protons"},
+}
 
 
 def write_page(out: Path, findings: Findings, claims: list[Claim], figures: list[Drawn]) -> None:
@@ -92,6 +98,22 @@ def _peak(findings: Findings) -> Iterator[str]:
         for elab in energies
     ]
     yield table(["A GeV", "initial states", *columns], [*rows, ["peak", "", *peaks]])
+    yield paragraph("The peak of K3/K2, counted in other ways.")
+    yield table(["", *list(columns)[1:]], _other_peaks(findings))
+
+
+def _other_peaks(findings: Findings) -> Iterator[list[object]]:
+    for title, how in _OTHER_COUNTS.items():
+        sampled = partial(findings.difference, SKEWNESS, **how)
+        curves = [partial(findings.ratio, SKEWNESS, name, **how) for name in findings.main.pair()]
+        curves.append(sampled)
+        if findings.report.scan.offers_expected(how.get("species", "net-baryons")):
+            curves.append(partial(sampled, method="expected"))
+        try:
+            cells: list[object] = [peak(curve).estimate() for curve in curves]
+        except UndeterminedError:
+            continue
+        yield [title, *cells, *["not stored"] * (4 - len(cells))]
 
 
 def _claims(rows: list[list[str]]) -> Iterator[str]:
@@ -124,11 +146,12 @@ def _visibility(findings: Findings) -> Iterator[str]:
 
 def _classifiers(findings: Findings) -> Iterator[str]:
     yield paragraph(
-        "Accuracies at 3.5 A GeV. The two controls have no signal: shuffled labels, and one class "
-        "against itself. The last column counts the events whose summed log-odds would reach 95%."
+        "Each model is trained on so many initial states at 3.5 A GeV, and its accuracy is that on "
+        "others. The two controls have no signal: shuffled labels, and one class against itself. "
+        "The last column counts the events whose summed log-odds would reach 95%."
     )
     yield table(
-        ["model", "held-out initial states", "multiplicity alone", "controls", "set for 95%"],
+        ["model", "trained on", "held out", "multiplicity alone", "controls", "set for 95%"],
         (_classifier(str(key), result) for key, result in findings.results.items()),
     )
 
@@ -138,6 +161,7 @@ def _classifier(title: str, result: dict[str, Any]) -> list[object]:
     needed = result["sets"]["events_for_95_percent"]
     return [
         title,
+        f"{result['training_states']:,}",
         Score.of(result),
         f"{result['multiplicity_alone']['accuracy']:.1%}",
         controls or "too few events",
