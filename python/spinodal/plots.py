@@ -10,7 +10,7 @@ from matplotlib import rc_context
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FormatStrFormatter, LogLocator, NullFormatter
+from matplotlib.ticker import FormatStrFormatter, LogLocator, MaxNLocator, NullFormatter
 from matplotlib.transforms import ScaledTranslation
 from numpy.typing import ArrayLike
 
@@ -68,6 +68,8 @@ class Plot:
             if high < 100 * low:
                 axis.set(major_locator=LogLocator(subs=(1, 2, 3, 4, 6)))
                 axis.set(major_formatter=FormatStrFormatter("%g"), minor_formatter=NullFormatter())
+        if "x" not in self.log and all(np.asarray(c.x).dtype.kind == "i" for c in self.curves):
+            axes.xaxis.set_major_locator(MaxNLocator("auto", steps=(1, 2, 5, 10), integer=True))
         barred = [artists for artists in drawn if artists and self.staggered]
         for place, artists in enumerate(barred):
             shift = _STAGGER * ((place + 0.5) / len(barred) - 0.5)

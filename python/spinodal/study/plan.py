@@ -26,10 +26,10 @@ _SCAN_SAMPLES, _SAMPLE_COST = 5, 0.05
 _LISTED = 10_000
 
 # Measured for Pb+Pb. An initial state's time relative to 3.5 A GeV, its megabytes with and without
-# particle lists, and the core-seconds that all the trainings spend on it.
+# particle lists, and the core-seconds that the analyses spend on it, with and without trainings.
 _COST_POWER = 0.9
 _MEGABYTES = {True: 0.5, False: 0.08}
-_TRAINING_SECONDS = 0.22
+_ANALYSIS_SECONDS = {True: 0.22, False: 0.01}
 _URQMD_COST = 2
 #: The core-seconds of even the smallest study, for its trainings and figures.
 _LEAST_SECONDS = 80
@@ -112,8 +112,8 @@ class Plan:
             name: max(own["events"] - len(Contents(out / "runs" / name).stored), 0)
             for name, own in self.runs.items()
         }
-        is_trained = (out / "report.html").exists() and not any(missing[n] for n in self.main)
-        total = _LEAST_SECONDS + (0 if is_trained else _TRAINING_SECONDS * self.events)
+        trains = any(missing[name] for name in self.main) or not (out / "report.html").exists()
+        total = _LEAST_SECONDS + _ANALYSIS_SECONDS[trains] * self.events
         megabytes = 0.0
         for name, own in self.runs.items():
             factor = (own.get("elab", ELAB) / ELAB) ** _COST_POWER
