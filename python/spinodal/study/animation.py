@@ -19,18 +19,20 @@ def animate(settings: dict[str, Any], path: Path) -> None:
     start = initial.cascade(**settings)
     fluid = Fluid.from_particles(start, **{key: settings[key] for key in SMEARING_KEYS})
     own = {key: settings[key] for key in EVOLUTION_KEYS}
-    histories = {m.name: evolve(fluid, m, snapshots=_TIMES, **own) for m in eos.partners()}
+    models = eos.partners()
     figure = Figure(figsize=(8.4, 4.2), layout="compressed")
     panels = figure.subplots(1, 2, sharey=True)
     writer = PillowWriter(fps=5)
     with writer.saving(figure, path, dpi=85):
-        for frame in range(len(_TIMES)):
-            for panel, (name, history) in zip(panels, histories.items(), strict=True):
+        for time in _TIMES:
+            for panel, model in zip(panels, models, strict=True):
+                # An evolution for each frame, since all snapshots at once would take 5 GB.
+                [snapshot] = evolve(fluid, model, until=time, snapshots=[time], **own).snapshots
                 panel.clear()
-                mesh = draw_peak_density(panel, history.snapshots[frame])
-                panel.set(title=name, xlabel="x (fm)")
+                mesh = draw_peak_density(panel, snapshot)
+                panel.set(title=model.name, xlabel="x (fm)")
             panels[0].set_ylabel("y (fm)")
-            if frame == 0:
+            if time == 0:
                 figure.colorbar(mesh, ax=panels, label="highest density along the beam (ρ/ρs)")
                 # The first frame's layout holds for all.
                 figure.draw_without_rendering()
