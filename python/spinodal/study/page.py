@@ -1,6 +1,6 @@
 """A study's report."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from importlib.metadata import version
 from itertools import product
@@ -11,7 +11,7 @@ from spinodal import pages
 from spinodal.analysis import Events, Scan, reach
 from spinodal.analysis.cumulant_report import RATIOS
 from spinodal.analysis.fluctuations import MIN_STATES
-from spinodal.analysis.uncertain import UndeterminedError
+from spinodal.analysis.uncertain import Uncertain, UndeterminedError
 from spinodal.estimate import Estimate
 from spinodal.learning.scores import Score
 from spinodal.pages import paragraph, table
@@ -28,7 +28,11 @@ from spinodal.study.findings import (
 from spinodal.study.plan import ELAB
 from spinodal.tables import write_csv
 
+#: Quantities as functions of the beam energy, by their titles.
+_Columns = dict[str, Callable[[float], Uncertain]]
+
 _CLAIMS = ["claim", "quantity", "claimed", "measured", "verdict"]
+_EXPECTED = "difference, expected"
 _OTHER_COUNTS: dict[str, dict[str, Any]] = {
     "N = 1": {"test_particles": 1},
     "N = 20, at fixed participant number": {"test_particles": 20, "volume": "fixed"},
@@ -73,18 +77,20 @@ def _introduction(findings: Findings) -> Iterator[str]:
     yield from map(paragraph, findings.everything.notes)
 
 
+def _skewness_columns(findings: Findings, **how: Any) -> _Columns:
+    ratio = partial(findings.ratio, SKEWNESS, **how)
+    difference = partial(findings.difference, SKEWNESS, **how)
+    return {
+        **{f"{name} K3/K2": partial(ratio, name) for name in findings.everything.pair()},
+        "difference, sampled": difference,
+        _EXPECTED: partial(difference, method="expected"),
+    }
+
+
 def _peak(findings: Findings) -> Iterator[str]:
     events, n = findings.everything, TEST_PARTICLES[-1]
-    ratio, difference = (
-        partial(method, SKEWNESS, test_particles=n)
-        for method in (findings.ratio, findings.difference)
-    )
-    columns = {
-        "spinodal clumping": partial(clumping, events, "spinodal"),
-        **{f"{name} K3/K2": partial(ratio, name) for name in events.pair()},
-        "difference, sampled": difference,
-        "difference, expected": partial(difference, method="expected"),
-    }
+    skewness = _skewness_columns(findings, test_particles=n)
+    columns: _Columns = {"spinodal clumping": partial(clumping, events, "spinodal"), **skewness}
     energies = events.values("elab")
     values = [{elab: column(elab) for elab in energies} for column in columns.values()]
     *_, sampled, expected = peaks = [peak(own.__getitem__).estimate() for own in values]
@@ -99,21 +105,20 @@ def _peak(findings: Findings) -> Iterator[str]:
     ]
     yield table(["A GeV", "initial states", *columns], [*rows, ["peak", "", *peaks]])
     yield paragraph("The peak of K3/K2, counted in other ways.")
-    yield table(["", *list(columns)[1:]], _other_peaks(findings))
+    yield table(["", *skewness], _other_peaks(findings))
 
 
 def _other_peaks(findings: Findings) -> Iterator[list[object]]:
     for title, how in _OTHER_COUNTS.items():
-        sampled = partial(findings.difference, SKEWNESS, **how)
-        curves = [partial(findings.ratio, SKEWNESS, name, **how) for name in findings.main.pair()]
-        curves.append(sampled)
-        if findings.report.scan.offers_expected(how.get("species", "net-baryons")):
-            curves.append(partial(sampled, method="expected"))
+        is_stored = findings.report.scan.offers_expected(how.get("species", "net-baryons"))
         try:
-            cells: list[object] = [peak(curve).estimate() for curve in curves]
+            cells = [
+                peak(column).estimate() if is_stored or name != _EXPECTED else "not stored"
+                for name, column in _skewness_columns(findings, **how).items()
+            ]
         except UndeterminedError:
             continue
-        yield [title, *cells, *["not stored"] * (4 - len(cells))]
+        yield [title, *cells]
 
 
 def _claims(rows: list[list[str]]) -> Iterator[str]:
